@@ -1,0 +1,5 @@
+"""`python -m lessonlib`."""
+
+from lessonlib.cli import main
+
+main()

@@ -1,0 +1,119 @@
+"""The numbers and words of the learning-rate explorer: descent from zeros at each α on offer."""
+
+from functools import cached_property
+
+import numpy as np
+
+from lessonlib import maths
+from lessonlib.maths import Array
+
+STEP_STOPS = (
+    *(1, 2, 3, 4, 5, 7),
+    *(first * 10**power for power in (1, 2, 3) for first in (1, 2, 3, 5, 7)),
+    *(10_000, 20_000, 30_000, 40_000, 50_000),
+)
+EARLY_STEPS = np.arange(21)
+
+# α as a share of the divergence limit. The last smooth share is 0.001 on the raw houses.
+_SMOOTH_SHARES = np.geomspace(0.002, 0.426, 40)
+_LIVELY_SHARES = np.r_[450:500:17, 500:950:10, 950:1050:5, 1050:1180:10] / 1000
+OPENING_RATE = len(_SMOOTH_SHARES) - 1
+
+_DOTTED_STEPS = 200  # further steps are too close together to draw one by one
+
+
+def steps_to_draw(steps: int) -> np.ndarray:
+    """Every early step, then ever rarer pairs of neighbours, so that a zigzag still shows."""
+    early = np.arange(min(steps, _DOTTED_STEPS) + 1)
+    if steps <= _DOTTED_STEPS:
+        return early
+    evens = np.geomspace(_DOTTED_STEPS, steps - 1, 60).astype(int) // 2 * 2
+    return np.unique(np.concatenate([early, evens, evens + 1, [steps]]))
+
+
+def figure(value: float) -> str:
+    """A loss, to about three digits."""
+    return f"{value:,.0f}" if 100 <= value < 1e9 else f"{value:.3g}"
+
+
+class Trials:
+    """Descent on one feature, raw or standardised."""
+
+    def __init__(self, x: Array, y: Array, standardised: bool) -> None:
+        self.x, self.y, self.standardised = x, y, standardised
+        self.feature = maths.standardise(x) if standardised else x
+        self.bowl = maths.Bowl.of(maths.design_matrix(self.feature), y)
+        self._outlooks: dict[int, str] = {}
+
+    @cached_property
+    def rates(self) -> list[float]:
+        """The α slider's stops, rounded so that the label shows exactly the α that is used."""
+        limit = self.bowl.rate_limit
+        return [float(f"{share * limit:.2g}") for share in _SMOOTH_SHARES] + [
+            float(f"{share * limit:.4g}") for share in _LIVELY_SHARES
+        ]
+
+    def run(self, rate: float, steps: np.ndarray | int) -> tuple[Array, Array]:
+        """θ and J after each number of steps. J is infinite once it overflows."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            thetas = self.bowl.theta_after(steps, rate)
+            losses = self.bowl.height(thetas)
+        return thetas, np.where(np.isfinite(losses), losses, np.inf)
+
+    def lowest_losses(self, steps: np.ndarray | int) -> Array:
+        """The lowest J that any α on the slider has reached after each number of steps."""
+        return np.asarray(np.min([self.run(rate, steps)[1] for rate in self.rates], axis=0))
+
+    def line_ends(self, thetas: Array) -> Array:
+        """The predictions of each θ at the smallest and largest x."""
+        return thetas @ self._end_rows.T
+
+    def sentence(self, rate: float, steps: int) -> str:
+        """Name the regime, say where descent ends, and say what would do better."""
+        theta, loss = self.run(rate, steps)
+        after = f"After {steps:,} step{'s' if steps > 1 else ''}"
+        floor = figure(self.bowl.floor if self._has_noise else 0)
+        arrived = bool(np.isfinite(loss)) and self.bowl.is_minimum(theta)
+        regime = self._regime(rate, arrived)
+        if not np.isfinite(loss):
+            return f"{regime} {after}, J is too large for a computer to hold; the minimum is {floor}."
+        state = f"{after}, θ = ({theta[0]:.4g}, {theta[1]:.4g})".replace(" -", " −")
+        state = state.replace("(-", "(−")
+        if arrived:
+            return f"{regime} {state} and J = {floor}: it has arrived at the minimum."
+        state = f"{regime} {state} and J = {figure(float(loss))}, against {floor} at the minimum."
+        return state if rate > self.bowl.rate_limit else f"{state} {self._outlook(steps)}"
+
+    @cached_property
+    def _end_rows(self) -> Array:
+        return maths.design_matrix([self.feature.min(), self.feature.max()])
+
+    @property
+    def _has_noise(self) -> bool:
+        return self.bowl.floor > 1e-16 * self.bowl.target_spread**2
+
+    def _regime(self, rate: float, arrived: bool) -> str:
+        share, limit = rate / self.bowl.rate_limit, f"{self.bowl.rate_limit:.4g}"
+        alpha = f"α = {rate:g}"
+        if abs(share - 1) < 0.001:
+            return f"At the limit: with {alpha}, each step lands as high up the far side as it began."
+        if share > 1:
+            return f"Diverging: {alpha} is above {limit}, so each overshoot is larger than the last."
+        if share > 0.501:
+            return f"Zigzag: with {alpha}, each step overshoots the bottom, but by less than the last."
+        if share < 0.1 and not arrived:
+            return f"Too small: with {alpha}, descent creeps downhill."
+        return f"Smooth: with {alpha}, no step overshoots the bottom of the valley."
+
+    def _outlook(self, steps: int) -> str:
+        if steps not in self._outlooks:
+            ends = (self.run(rate, steps) for rate in self.rates)
+            if any(np.isfinite(loss) and self.bowl.is_minimum(theta) for theta, loss in ends):
+                self._outlooks[steps] = "Not there yet: another α would arrive."
+            else:
+                best = figure(float(self.lowest_losses(steps)))
+                self._outlooks[steps] = (
+                    f"No α arrives this soon (the best leaves J at {best}). "
+                    "Try switching the feature to standardised."
+                )
+        return self._outlooks[steps]

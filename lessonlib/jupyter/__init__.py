@@ -1,0 +1,1 @@
+"""What happens around the notebooks: copying, opening, saving and re-running them."""

@@ -1,0 +1,52 @@
+"""The formulas as the lessons teach them: arrays in, arrays out.
+
+Here X is the design matrix, whose first column is all ones, and θ has the intercept first.
+"""
+
+from lessonlib.maths.bowl import Bowl
+from lessonlib.maths.descent import descend, numerical_gradient
+from lessonlib.maths.linear import (
+    design_matrix,
+    gradient,
+    hessian,
+    least_absolute,
+    least_squares,
+    loss,
+    normal_equation,
+    powers,
+    predict,
+    ridge,
+)
+from lessonlib.maths.metrics import adjusted_r_squared, mae, mape, mse, r_squared, residuals, rmse
+from lessonlib.maths.residual_checks import cooks_distance, durbin_watson, normal_quantiles
+from lessonlib.maths.scaling import standardise, unstandardise
+from lessonlib.maths.types import Array
+
+__all__ = [
+    "Array",
+    "Bowl",
+    "adjusted_r_squared",
+    "cooks_distance",
+    "descend",
+    "design_matrix",
+    "durbin_watson",
+    "gradient",
+    "hessian",
+    "least_absolute",
+    "least_squares",
+    "loss",
+    "mae",
+    "mape",
+    "mse",
+    "normal_equation",
+    "normal_quantiles",
+    "numerical_gradient",
+    "powers",
+    "predict",
+    "r_squared",
+    "residuals",
+    "ridge",
+    "rmse",
+    "standardise",
+    "unstandardise",
+]

@@ -1,0 +1,36 @@
+"""The course's pictures. They draw what they are given, and fit nothing.
+
+Each function draws on `ax`, or on a new panel, and returns it. Other keywords, such as `title`,
+`xlabel` and `yscale`, go to matplotlib's `Axes.set`. A Series lends its name to its axis.
+"""
+
+from lessonlib.plots.charts import bars, curves, histogram, intervals
+from lessonlib.plots.fits import band, groups, lines, misses, sample_lines, scatter, squares
+from lessonlib.plots.geometry import plane, projection
+from lessonlib.plots.landscape import arrows, contours, marks, path
+from lessonlib.plots.panel import panels
+from lessonlib.plots.residual_checks import influence, qq, residuals
+
+__all__ = [
+    "arrows",
+    "band",
+    "bars",
+    "contours",
+    "curves",
+    "groups",
+    "histogram",
+    "influence",
+    "intervals",
+    "lines",
+    "marks",
+    "misses",
+    "panels",
+    "path",
+    "plane",
+    "projection",
+    "qq",
+    "residuals",
+    "sample_lines",
+    "scatter",
+    "squares",
+]

@@ -1,0 +1,79 @@
+"""Panels to draw on, and the chores that every plot shares."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, cast
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullLocator
+
+from lessonlib.plots.picture import Bundle, describe, draw, new_figure, picture_bundle, to_png
+from lessonlib.plots.style import PAGE_WIDTH, styled
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Panel(Axes):
+    """Axes that show their whole figure when they end a cell."""
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        figure = cast(Figure, self.figure)
+        return picture_bundle(to_png(draw(figure)), figure, describe(figure))
+
+
+def panels(columns: int = 1, rows: int = 1, *, title: str = "", **shared: Any) -> list[Axes]:
+    """A grid of empty panels, row by row. `sharex` and `sharey` give them one scale."""
+    width = 580 if columns == 1 else PAGE_WIDTH
+    height = {1: 340, 2: 320}.get(columns, 270) if rows == 1 else 240 * rows
+    with styled():
+        figure = new_figure(width, height + 24 * bool(title), layout="constrained")
+        if title:
+            figure.suptitle(title, parse_math=False)
+        grid = figure.subplots(
+            rows, columns, squeeze=False, subplot_kw={"axes_class": Panel}, **shared
+        )
+    for ax in grid.flat:
+        ax.tick_params(labelbottom=True, labelleft=True)
+    return list(grid.flat)
+
+
+@contextmanager
+def drawing(ax: Axes | None, settings: Mapping[str, Any], **defaults: str) -> Iterator[Axes]:
+    """Yield a styled panel, then label it. `defaults` fill the labels that are still blank."""
+    ax = panels()[0] if ax is None else ax
+    with styled():
+        yield ax
+        blank = {name: text for name, text in defaults.items() if not getattr(ax, f"get_{name}")()}
+        ax.set(**{**blank, **settings})
+        texts = [ax.title, ax.xaxis.label, ax.yaxis.label]
+        if ax.get_legend_handles_labels()[0]:
+            texts += ax.legend().get_texts()
+        for text in texts:
+            text.set_parse_math(False)  # "$1,000" and "$" are money here
+        for axis in ax.xaxis, ax.yaxis:
+            if axis.get_scale() in {"log", "symlog"}:
+                axis.set_major_formatter(FuncFormatter(lambda value, _: _power_label(value)))
+                axis.set_minor_locator(NullLocator())
+
+
+def name_of(values: object) -> str:
+    """The name of a Series, or nothing."""
+    return str(getattr(values, "name", None) or "")
+
+
+def unit_of(name: str) -> str:
+    """The unit in a name such as "area (100 sq ft)"."""
+    found = re.search(r"\(([^()]+)\)$", name)
+    return found[1] if found else f"unit of {name}"
+
+
+def _power_label(value: float) -> str:
+    if value <= 0 or 0.001 <= value < 100_000:
+        return f"{value:,g}"
+    exponent = np.log10(value)
+    if not np.isclose(exponent, round(exponent)):
+        return f"{value:.3g}"
+    return "10" + str(round(exponent)).translate(_SUPERSCRIPTS)

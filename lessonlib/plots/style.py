@@ -1,0 +1,73 @@
+"""One look for every picture. Sizes are in CSS pixels: figures are laid out at 72 dpi."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import RLock
+from typing import Any
+
+import matplotlib
+
+# Masataka Okabe and Kei Ito's palette, which stays distinct under colour blindness.
+BLUE, VERMILLION, GREEN, PURPLE, ORANGE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00"
+INK, GREY, PALE = "#222222", "#6B6B6B", "#C8C8C8"
+
+DATA, MODEL = BLUE, VERMILLION
+
+# Colour is never the only difference between two series.
+LINE_LOOKS: list[dict[str, Any]] = [
+    {"color": VERMILLION, "linestyle": "-"},
+    {"color": GREEN, "linestyle": "--"},
+    {"color": INK, "linestyle": ":"},
+    {"color": PURPLE, "linestyle": "-."},
+    {"color": ORANGE, "linestyle": (0, (6, 1, 1, 1, 1, 1))},
+]
+POINT_LOOKS: list[dict[str, Any]] = [
+    {"color": BLUE, "marker": "o"},
+    {"color": ORANGE, "marker": "s"},
+    {"color": GREEN, "marker": "^"},
+    {"color": PURPLE, "marker": "D"},
+]
+
+PAGE_WIDTH = 840  # fits a 1280-pixel JupyterLab window with the file browser open
+DPI = 72
+
+_SETTINGS: dict[Any, Any] = {
+    "font.family": "DejaVu Sans",  # ships with matplotlib
+    "font.size": 12,
+    "text.color": INK,
+    "text.usetex": False,
+    "figure.facecolor": "white",
+    "figure.titlesize": 14,
+    "axes.facecolor": "white",
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": INK,
+    "axes.titlesize": 13,
+    "axes.titlepad": 8,
+    "axes.grid": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-5, 7),
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "xtick.labelsize": 11,
+    "ytick.labelsize": 11,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "lines.linewidth": 2,
+    "lines.markersize": 7,
+    "legend.fontsize": 11,
+    "legend.facecolor": "white",
+    "legend.edgecolor": "none",
+    "legend.framealpha": 0.85,
+}
+
+# matplotlib's settings are global, and an explorer may draw on a thread beside a running cell.
+_one_at_a_time = RLock()
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Apply the course's look for a while, leaving the learner's own plots as they were."""
+    with _one_at_a_time, matplotlib.rc_context(_SETTINGS):
+        yield

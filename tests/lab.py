@@ -1,0 +1,82 @@
+"""Run `lessonlib start` and drive it in Chromium. The benchmarks use this too."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import sync_playwright
+
+from lessonlib.jupyter.rerun import METADATA
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
+_LINK = re.compile(r"http://127\.0\.0\.1:\d+/\S*\?token=\w+")
+
+
+@contextmanager
+def running_lab(home: Path, *arguments):
+    """Yield the link that `lessonlib start` prints, with `home` as the learner's home folder."""
+    ours = {name: value for name, value in os.environ.items() if not name.startswith("JUPYTER")}
+    log = home / "lab.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(
+            [sys.executable, "-m", "lessonlib", "start", *arguments],
+            env=ours | {"HOME": str(home), "USERPROFILE": str(home), "BROWSER": "none"},
+            cwd=home,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+    try:
+        deadline = time.monotonic() + 90
+        while not (link := _LINK.search(log.read_text())):
+            assert server.poll() is None, log.read_text()
+            assert time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield link[0]
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+@contextmanager
+def chromium_page(height=900, **options):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        page = browser.new_page(viewport={"width": 1280, "height": height}, **options)
+        page.set_default_timeout(60_000)
+        yield page
+        browser.close()
+
+
+def write_notebook(path: Path, *sources):
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=METADATA), path)
+
+
+def open_notebook(page, link, name):
+    """Open one notebook by itself, and wait for its kernel."""
+    page.goto(re.sub(r"/lab.*\?", f"/lab/tree/{name}?reset&", link))
+    wait_until_idle(page)
+
+
+def wait_until_idle(page):
+    page.locator("#jp-main-statusbar").get_by_text("| Idle").wait_for()
+
+
+def choose(page, menu, item):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
+def grab(page, handle):
+    """Press the mouse on a slider's handle, and return the box of its track."""
+    handle.hover()
+    page.mouse.down()
+    return handle.locator("xpath=ancestor::*[contains(@class, 'noUi-base')]").bounding_box()
