@@ -5,6 +5,7 @@ Run as `python -m benchmarks.slider`. docs/benchmarks.md gives the method and th
 
 import argparse
 import pickle
+import random
 import re
 import shutil
 import time
@@ -29,10 +30,10 @@ CONTENDERS = {
         ".lessonlib-picture img",
         300,
     ),
-    "interact": ("import with_interact", "with_interact.show(picture)", ".jp-RenderedImage img", 1500),
-    "bqplot": ("import with_bqplot", "with_bqplot.show(picture)", ".bqplot .curve path[d]", 500),
+    "interact": ("import with_interact", "with_interact.show(picture)", ".jp-RenderedImage img", 1200),
+    "bqplot": ("import with_bqplot", "with_bqplot.show(picture)", ".bqplot .curve path[d]", 300),
 }
-KEY_PRESSES = 10
+KEY_PRESSES = 20
 DRAG_SECONDS = 2
 
 # Times are in ms since the epoch, as are the screencast's.
@@ -93,7 +94,7 @@ def responses(page, handle, box, pause):
         page.evaluate("seen.keys = []; seen.changes = []")
         for _ in range(KEY_PRESSES):
             page.keyboard.press("ArrowRight")
-            page.wait_for_timeout(pause)
+            page.wait_for_timeout(pause + random.uniform(0, 300))  # in step with no timer
         return page.evaluate("seen")
 
     handle.focus()

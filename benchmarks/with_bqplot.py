@@ -3,6 +3,8 @@
 import bqplot
 import ipywidgets
 
+MOST_DOTS = 40  # bqplot dots all of a line or none of it, so it is spared those of the long path
+
 
 def mark(xy, look, scales):
     if look["linestyle"] == "None":
@@ -14,6 +16,8 @@ def mark(xy, look, scales):
         colors=[look["color"]],
         opacities=[look["alpha"]],
         stroke_width=look["linewidth"],
+        marker="circle" if look["marker"] == "o" and xy.shape[1] <= MOST_DOTS else None,
+        marker_size=14,
         line_style="dashed" if look["linestyle"] == "--" else "solid",
     )
 

@@ -5,6 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import ipywidgets
+import traitlets
+
+
+class _StopSlider(ipywidgets.SelectionSlider):  # type: ignore[misc]  # ipywidgets has no hints
+    # The kernel's echo of one report would pull back a handle that has moved on since.
+    index = traitlets.Int(0).tag(sync=True, echo_update=False)
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ class Slider:
         return tuple(format(stop, self.format) for stop in self.stops_for(switches))
 
     def widget(self, switches: Mapping[str, Any]) -> ipywidgets.Widget:
-        return ipywidgets.SelectionSlider(
+        return _StopSlider(
             options=[(text, index) for index, text in enumerate(self.labels_for(switches))],
             index=self.start,
             description=self.label,

@@ -1,7 +1,7 @@
 // Shows frames that Python drew. It keeps the frames one move away from the controls'
 // position, so that a drag never waits for the kernel.
 
-const REST_MS = 150; // the hand counts as resting after this long
+const REST_MS = 250; // the hand counts as resting after this long
 const PATIENCE_MS = 3000; // a request unanswered for this long may have been lost
 const MOST_FRAMES = 1500;
 
@@ -96,12 +96,18 @@ async function render({ model, el }) {
     ask();
   }
 
+  // Each report to the kernel costs the page a frame, so sliders report when the hand rests.
+  const sliders = controls.filter((control) => control.get("continuous_update"));
+  const report = (slider) => Object.getPrototypeOf(slider).save_changes.call(slider);
+  sliders.forEach((slider) => (slider.save_changes = () => {}));
+
   const movers = controls.map((_, axis) => () => {
     inHand = axis;
     resting = false;
     clearTimeout(restTimer);
     restTimer = setTimeout(() => {
       resting = true;
+      sliders.forEach(report);
       ask();
     }, REST_MS);
     showCurrent();
@@ -116,6 +122,7 @@ async function render({ model, el }) {
 
   return () => {
     clearTimeout(restTimer);
+    sliders.forEach((slider) => delete slider.save_changes);
     controls.forEach((control, axis) => control.off("change:index", movers[axis]));
     model.off("msg:custom", onReply);
     backgrounds.forEach((image) => URL.revokeObjectURL(image.src));
