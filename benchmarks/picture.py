@@ -40,7 +40,9 @@ def describe_panel(ax):
         "ylim": list(ax.get_ylim()),
         "log": shift,
         "areas": [(area.get_xy().T, to_hex(area.get_facecolor())) for area in ax.patches],
-        "fixed": [look(line) | {"xy": points(line)} for line in ax.lines if not line.get_animated()],
+        "fixed": [
+            look(line) | {"xy": points(line)} for line in ax.lines if not line.get_animated()
+        ],
         "moving": [look(line) for line in ax.lines if is_trace(line)],
     }
 

@@ -30,7 +30,12 @@ CONTENDERS = {
         ".lessonlib-picture img",
         300,
     ),
-    "interact": ("import with_interact", "with_interact.show(picture)", ".jp-RenderedImage img", 1200),
+    "interact": (
+        "import with_interact",
+        "with_interact.show(picture)",
+        ".jp-RenderedImage img",
+        1200,
+    ),
     "bqplot": ("import with_bqplot", "with_bqplot.show(picture)", ".bqplot .curve path[d]", 300),
 }
 KEY_PRESSES = 20

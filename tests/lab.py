@@ -80,3 +80,24 @@ def grab(page, handle):
     handle.hover()
     page.mouse.down()
     return handle.locator("xpath=ancestor::*[contains(@class, 'noUi-base')]").bounding_box()
+
+
+def run_all(page):
+    """Run every cell, and wait for the last."""
+    choose(page, "Run", "Run All Cells")
+    page.locator("#jp-main-statusbar").get_by_text("| Busy").wait_for()
+    indicator = f"{NOTEBOOK} .jp-Notebook-ExecutionIndicator[data-status=idle]"
+    page.locator(indicator).get_by_text(re.compile(r"Executed \d+ cell")).wait_for(state="attached")
+
+
+def scroll_to(page, selector):
+    """The first match in the notebook. JupyterLab builds cells only as they come into view."""
+    panel = page.locator(f"{NOTEBOOK} .jp-WindowedPanel-outer")
+    target = page.locator(f"{NOTEBOOK} {selector}").first
+    for top in range(0, 30_000, 400):
+        panel.evaluate("(panel, top) => panel.scrollTo(0, top)", top)
+        page.wait_for_timeout(100)
+        if target.is_visible():
+            break
+    target.scroll_into_view_if_needed()
+    return target

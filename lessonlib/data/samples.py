@@ -67,7 +67,7 @@ def co2() -> Sample:
 
     ppm = source.load_pandas().data.co2.dropna().rename_axis("week")
     dates = ppm.index
-    year = dates.year + (dates.dayofyear - 1) / (365 + dates.is_leap_year)
+    year = dates.year + (dates.day_of_year - 1) / (365 + dates.is_leap_year)
     return Sample(pd.Series(year, index=dates, name="year"), ppm.rename("CO₂ (ppm)"))
 
 

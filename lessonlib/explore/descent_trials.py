@@ -76,7 +76,9 @@ class Trials:
         arrived = bool(np.isfinite(loss)) and self.bowl.is_minimum(theta)
         regime = self._regime(rate, arrived)
         if not np.isfinite(loss):
-            return f"{regime} {after}, J is too large for a computer to hold; the minimum is {floor}."
+            return (
+                f"{regime} {after}, J is too large for a computer to hold; the minimum is {floor}."
+            )
         state = f"{after}, θ = ({theta[0]:.4g}, {theta[1]:.4g})".replace(" -", " −")
         state = state.replace("(-", "(−")
         if arrived:
@@ -96,11 +98,15 @@ class Trials:
         share, limit = rate / self.bowl.rate_limit, f"{self.bowl.rate_limit:.4g}"
         alpha = f"α = {rate:g}"
         if abs(share - 1) < 0.001:
-            return f"At the limit: with {alpha}, each step lands as high up the far side as it began."
+            return f"At the limit: with {alpha}, each step only trades one wall of the valley for the other."
         if share > 1:
-            return f"Diverging: {alpha} is above {limit}, so each overshoot is larger than the last."
+            return (
+                f"Diverging: {alpha} is above {limit}, so each overshoot is larger than the last."
+            )
         if share > 0.501:
-            return f"Zigzag: with {alpha}, each step overshoots the bottom, but by less than the last."
+            return (
+                f"Zigzag: with {alpha}, each step overshoots the bottom, but by less than the last."
+            )
         if share < 0.1 and not arrived:
             return f"Too small: with {alpha}, descent creeps downhill."
         return f"Smooth: with {alpha}, no step overshoots the bottom of the valley."

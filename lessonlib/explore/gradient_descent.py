@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 from lessonlib import data, plots
@@ -21,7 +22,7 @@ from lessonlib.explore.descent_trials import (
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.plots.landscape import PATH_LOOK, until_out_of_view
-from lessonlib.plots.panel import drawing, unit_of
+from lessonlib.plots.panel import drawing, shorten_ticks, unit_of
 from lessonlib.plots.picture import new_figure
 from lessonlib.widgets import Explorer, Scene, Slider, Switch
 
@@ -45,7 +46,9 @@ def learning_rate(X: ArrayLike | None = None, y: ArrayLike | None = None) -> Exp
             raise ValueError(f"Column {name!r} is constant, so there is no slope to find.")
     trials = {scaled: Trials(x, observed.y, scaled) for scaled in (False, True)}
     controls: dict[str, Slider | Switch] = {
-        "alpha": Slider("α", lambda standardised: trials[standardised].rates, OPENING_RATE, wide=True),
+        "alpha": Slider(
+            "α", lambda standardised: trials[standardised].rates, OPENING_RATE, wide=True
+        ),
         "standardised": Switch("feature", {"raw": False, "standardised": True}),
         "steps": Slider("steps", STEP_STOPS, STEP_STOPS.index(200), format=","),
     }
@@ -62,17 +65,14 @@ def descent_scene(trials: Trials, x_name: str, y_name: str) -> Scene:
 
     units = "SD" if trials.standardised else unit_of(x_name), unit_of(y_name)
     pointer = _ruler(panel(94, 374, 652, 20), trials)  # lines up with the slider above
-    path, path_end = _map(panel(62, 42, 228, 282), trials, units)
+    path, path_end = _map(panel(66, 42, 224, 282), trials, units)
     loss, loss_end = _loss(panel(368, 42, 200, 282), trials, units[1])
     earlier, line = _data(panel(640, 192, 190, 132), trials, x_name, y_name)
     slope = _slope(panel(640, 42, 190, 78), trials)
-    notes = {
-        mark: mark.axes.text(0.5, 0.9, text, transform=mark.axes.transAxes, **_NOTE_LOOK)
-        for mark, text in [(path, "descent has left the map"), (line, "the line is off the chart")]
-        if mark.axes
-    }
-    for note in notes.values():
-        note.set(color=style.INK, backgroundcolor="white")
+    for ax in picture.axes[1:]:
+        shorten_ticks(ax)
+    path_note = _note(path, "descent has left the map")
+    line_note = _note(line, "the line is off the chart")
 
     def move(alpha: float, steps: int) -> str:
         drawn = steps_to_draw(steps)
@@ -92,8 +92,8 @@ def descent_scene(trials: Trials, x_name: str, y_name: str) -> Scene:
         )
         line.set_visible(_crosses_view(ends[-1], line))
         line.set_ydata(ends[-1])
-        notes[path].set_visible(not path_is_whole)
-        notes[line].set_visible(not line.get_visible())
+        path_note.set_visible(not path_is_whole)
+        line_note.set_visible(not line.get_visible())
         return trials.sentence(alpha, steps)
 
     moving: list[Artist] = [pointer, path, path_end, loss, loss_end, earlier, line, slope]
@@ -102,7 +102,13 @@ def descent_scene(trials: Trials, x_name: str, y_name: str) -> Scene:
         f"loss, the loss at each step, the fitted line of {y_name} against {x_name}, and the slope "
         "over the first steps."
     )
-    return Scene(picture, [*moving, *notes.values()], move, alt)
+    return Scene(picture, [*moving, path_note, line_note], move, alt)
+
+
+def _note(mark: Line2D, text: str) -> Text:
+    assert isinstance(mark.axes, Axes)
+    place = mark.axes.transAxes
+    return mark.axes.text(0.5, 0.9, text, transform=place, backgroundcolor="white", **_NOTE_LOOK)
 
 
 def _follow(line: Line2D, points: Array, end: Line2D | None = None) -> bool:
@@ -154,10 +160,15 @@ def _map(ax: Axes, trials: Trials, units: tuple[str, str]) -> tuple[Line2D, Line
     if trials.standardised:  # one scale for both axes, so that a round bowl looks round
         shape = ax.bbox.height / ax.bbox.width
         reach = np.array([-0.5, 0.5]) * max(np.ptp(xlim), np.ptp(ylim) / shape)
-        xlim, ylim = _span(np.mean(xlim) + reach, margin=0), _span(np.mean(ylim) + shape * reach, margin=0)
-    plots.contours(trials.bowl, xlim, ylim, units=units, label="", ax=ax, title="The path on the contours of J")
+        xlim, ylim = (
+            _span(np.mean(xlim) + reach, margin=0),
+            _span(np.mean(ylim) + shape * reach, margin=0),
+        )
+    plots.contours(
+        trials.bowl, xlim, ylim, units=units, label="", ax=ax, title="The path on the contours of J"
+    )
     ax.locator_params(nbins=5)
-    for name, (x, y) in [("start", (0, 0)), ("minimum", trials.bowl.minimum)]:
+    for name, (x, y) in [("start", np.zeros(2)), ("minimum", trials.bowl.minimum)]:
         inward = 44 * (np.mean(xlim) - x) / np.ptp(xlim)
         ax.annotate(name, (x, y), (inward, -16), textcoords="offset points", **_NOTE_LOOK)
     return ax.plot([], [], **PATH_LOOK)[0], ax.plot([], [], **_END_LOOK)[0]
@@ -175,10 +186,15 @@ def _loss(ax: Axes, trials: Trials, unit: str) -> tuple[Line2D, Line2D]:
         "ylim": (floor / 10 ** (0.02 + decades / 7), lowest[0] * 10 ** (0.2 + decades / 3)),
         "xticks": [0, 10, 200, 10_000],
     }
-    with drawing(ax, settings, title="The loss at each step", xlabel="step", ylabel=f"loss J, in ({unit})²"):
+    with drawing(
+        ax, settings, title="The loss at each step", xlabel="step", ylabel=f"loss J, in ({unit})²"
+    ):
         ax.axhline(floor, **_BEST_LOOK)
         if floor == trials.bowl.floor:
-            place = {"xycoords": ("axes fraction", "data"), "textcoords": "offset points"}
+            place: dict[str, Any] = {
+                "xycoords": ("axes fraction", "data"),
+                "textcoords": "offset points",
+            }
             ax.annotate(f"minimum: {figure(floor)}", (0.5, floor), (0, -12), **place, **_NOTE_LOOK)
         ax.fill_between(steps, floor, np.maximum(lowest, floor), color=style.PALE, alpha=0.6, lw=0)
         gap = np.interp(200, steps, lowest) / floor
@@ -190,7 +206,10 @@ def _loss(ax: Axes, trials: Trials, unit: str) -> tuple[Line2D, Line2D]:
 def _data(ax: Axes, trials: Trials, x_name: str, y_name: str) -> tuple[Line2D, Line2D]:
     x_ends, best = [trials.x.min(), trials.x.max()], trials.line_ends(trials.bowl.minimum)
     labels = {"title": "The line (dashed: the best)", "xlabel": x_name, "ylabel": y_name}
-    limits = {"xlim": _span(x_ends, margin=0.05), "ylim": _span(0, trials.y, 1.5 * best)}
+    limits: dict[str, Any] = {
+        "xlim": _span(x_ends, margin=0.05),
+        "ylim": _span(0, trials.y, 1.5 * best),
+    }
     plots.scatter(trials.x, trials.y, ax=ax, **labels, **limits)
     ax.plot(x_ends, best, **_BEST_LOOK)
     ax.locator_params(nbins=4)
@@ -199,8 +218,13 @@ def _data(ax: Axes, trials: Trials, x_name: str, y_name: str) -> tuple[Line2D, L
 
 
 def _slope(ax: Axes, trials: Trials) -> Line2D:
-    limits = {"xlim": _span(EARLY_STEPS, margin=0.02), "ylim": _span(_landmarks(trials)[:, 1], margin=0.3)}
+    limits = {
+        "xlim": _span(EARLY_STEPS, margin=0.02),
+        "ylim": _span(_landmarks(trials)[:, 1], margin=0.3),
+    }
     with drawing(ax, limits, title="The slope, early on", xlabel="step", ylabel="slope θ₁"):
         ax.axhline(trials.bowl.minimum[1], **_BEST_LOOK)
         ax.locator_params(axis="y", nbins=3)
-    return ax.plot([], [], **PATH_LOOK | {"markersize": 3})[0]
+    (line,) = ax.plot([], [], **PATH_LOOK)
+    line.set_markersize(3)
+    return line

@@ -33,7 +33,7 @@ def rerun(path: Path) -> bool:
     client.execute()
     keep_stills(notebook)
     notebook.metadata = nbformat.from_dict(METADATA)
-    after = nbformat.writes(notebook) + "\n"
+    after: str = nbformat.writes(notebook) + "\n"
     if after != before:
         path.write_text(after, encoding="utf-8", newline="\n")
     return after != before

@@ -160,7 +160,9 @@ class LinearFit:
         score = "R² is undefined, as y is constant" if np.isnan(r2) else f"R² = {r2:.4f}"
         caveat = f" No standard errors: {self._why_no_errors}." if self._why_no_errors else ""
         rows = len(self._observed.y)
-        return f"Predicts {self.target} from {rows:,} rows. RMSE = {self.rmse:.4g}, {score}.{caveat}"
+        return (
+            f"Predicts {self.target} from {rows:,} rows. RMSE = {self.rmse:.4g}, {score}.{caveat}"
+        )
 
     @property
     def _origin(self) -> Array:

@@ -1,22 +1,23 @@
 """The course's pictures. They draw what they are given, and fit nothing.
 
 Each function draws on `ax`, or on a new panel, and returns it. Other keywords, such as `title`,
-`xlabel` and `yscale`, go to matplotlib's `Axes.set`. A Series lends its name to its axis.
+`xlabel` and `yscale`, go to matplotlib's `Axes.set`, and `legend` places the legend.
+A Series lends its name to its axis.
 """
 
-from lessonlib.plots.charts import bars, curves, histogram, intervals
+from lessonlib.plots.charts import curves, histogram, intervals
 from lessonlib.plots.fits import band, groups, lines, misses, sample_lines, scatter, squares
 from lessonlib.plots.geometry import plane, projection
 from lessonlib.plots.landscape import arrows, contours, marks, path
 from lessonlib.plots.panel import panels
-from lessonlib.plots.residual_checks import influence, qq, residuals
+from lessonlib.plots.residual_checks import five_steps, influence, qq, residuals
 
 __all__ = [
     "arrows",
     "band",
-    "bars",
     "contours",
     "curves",
+    "five_steps",
     "groups",
     "histogram",
     "influence",

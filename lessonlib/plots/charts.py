@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from lessonlib.maths.types import floats, vector
@@ -28,16 +27,7 @@ def curves(
         for (name, values), look in zip(series.items(), next_line_looks(ax), strict=False):
             ax.plot(xs, np.broadcast_to(vector(values), xs.shape), label=str(name), **look)
         if np.asarray(x).dtype.kind == "i" and ax.get_xscale() == "linear":
-            ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    return ax
-
-
-def bars(values: "pd.Series[float]", *, ax: Axes | None = None, **settings: Any) -> Axes:
-    """A horizontal bar for each named value."""
-    with drawing(ax, settings, xlabel=name_of(values), ylabel=name_of(values.index)) as ax:
-        ax.barh([str(name) for name in values.index], vector(values), color=style.DATA)
-        ax.axvline(0, color=style.GREY, linewidth=1)
-        ax.yaxis.set_inverted(True)
+            ax.locator_params(axis="x", integer=True)
     return ax
 
 

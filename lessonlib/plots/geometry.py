@@ -39,11 +39,11 @@ def plane(
         for (a, b), target, prediction in zip(points, vector(y), y_hat, strict=True):
             ax.plot([a, a], [b, b], [prediction, target], color=style.INK, linewidth=1.2)
         ax.plot(*points.T, vector(y), "o", color=style.DATA)
-        ax.view_init(elev=22, azim=-58)
+        ax.view_init(elev=20, azim=-128)
         ax.set_box_aspect((1.25, 1, 0.8), zoom=1.05)
         ax.zaxis.label.set_parse_math(False)
         for axis in ax.xaxis, ax.yaxis, ax.zaxis:
-            axis.set_major_locator(MaxNLocator(5))
+            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
             axis.set_pane_color("white")
             axis.labelpad = 8
     return panel

@@ -53,10 +53,9 @@ def contours(
 def marks(points: Mapping[str, ArrayLike], *, ax: Axes | None = None, **settings: Any) -> Axes:
     """A named dot for each point."""
     with drawing(ax, settings) as ax:
-        for (name, point), look, shape in zip(
-            points.items(), cycle(style.LINE_LOOKS), cycle("osD^"), strict=False
-        ):
-            look = {"color": look["color"], "markeredgecolor": "white", "markersize": 10}
+        looks = cycle([("D", style.INK), ("s", style.VERMILLION), ("^", style.PURPLE)])
+        for (name, point), (shape, color) in zip(points.items(), looks, strict=False):
+            look: dict[str, Any] = {"color": color, "markeredgecolor": "white", "markersize": 9}
             ax.plot(*vector(point), shape, label=name, zorder=3, **look)
     return ax
 

@@ -8,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.ticker import AutoLocator, EngFormatter, FuncFormatter, NullLocator
 
 from lessonlib.plots.picture import Bundle, describe, draw, new_figure, picture_bundle, to_png
 from lessonlib.plots.style import PAGE_WIDTH, styled
@@ -47,16 +47,35 @@ def drawing(ax: Axes | None, settings: Mapping[str, Any], **defaults: str) -> It
     with styled():
         yield ax
         blank = {name: text for name, text in defaults.items() if not getattr(ax, f"get_{name}")()}
-        ax.set(**{**blank, **settings})
+        chosen = {**blank, **settings}
+        legend_place = chosen.pop("legend", "best")
+        ax.set(**chosen)
         texts = [ax.title, ax.xaxis.label, ax.yaxis.label]
         if ax.get_legend_handles_labels()[0]:
-            texts += ax.legend().get_texts()
+            texts += ax.legend(loc=legend_place).get_texts()
         for text in texts:
             text.set_parse_math(False)  # "$1,000" and "$" are money here
         for axis in ax.xaxis, ax.yaxis:
             if axis.get_scale() in {"log", "symlog"}:
                 axis.set_major_formatter(FuncFormatter(lambda value, _: _power_label(value)))
                 axis.set_minor_locator(NullLocator())
+            elif isinstance(locator := axis.get_major_locator(), AutoLocator):
+                locator.set_params(steps=[1, 2, 5, 10])  # no ticks at 12.5
+
+
+def shorten_ticks(ax: Axes) -> None:
+    """Write 500k and 2e-3, for a panel whose margins cannot grow with the user's numbers."""
+
+    def label(value: float, _: object) -> str:
+        if abs(value) >= 10_000:
+            return EngFormatter(sep="")(value)
+        if 0 < abs(value) < 0.01:
+            return np.format_float_scientific(value, 2, trim="-", exp_digits=1).replace("-", "−")
+        return f"{value:g}".replace("-", "−")
+
+    for axis in ax.xaxis, ax.yaxis:
+        if axis.get_scale() == "linear":
+            axis.set_major_formatter(FuncFormatter(label))
 
 
 def name_of(values: object) -> str:

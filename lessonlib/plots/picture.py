@@ -5,6 +5,7 @@ from html import escape
 from io import BytesIO
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -18,7 +19,7 @@ Bundle = tuple[dict[str, Any], dict[str, Any]]
 
 
 def new_figure(width: float, height: float, **options: Any) -> Figure:
-    """A figure of this size in CSS pixels. pyplot does not know of it, so never holds or shows it."""
+    """A figure of this size in CSS pixels. pyplot never holds or shows it."""
     return Figure(figsize=(width / DPI, height / DPI), dpi=DPI * DENSITY, **options)
 
 
@@ -33,6 +34,10 @@ def to_png(canvas: FigureCanvasAgg) -> bytes:
     image = Image.frombuffer("RGBA", canvas.get_width_height(physical=True), canvas.buffer_rgba())
     # A palette makes the file a third of the size, and is quicker to compress.
     image = image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    # Quantising averages the white ground with the palest inks, which would tint it.
+    palette, ground = np.reshape(image.getpalette() or [], (-1, 3)), np.asarray(image)[0, 0]
+    palette[ground] = np.asarray(canvas.buffer_rgba())[0, 0, :3]
+    image.putpalette(palette.ravel().tolist())
     png = BytesIO()
     image.save(png, "png")
     return png.getvalue()

@@ -1,17 +1,21 @@
 """The plots that test a fit's assumptions."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from lessonlib import maths
 from lessonlib.maths.types import vector
 from lessonlib.plots import style
-from lessonlib.plots.fits import scatter
-from lessonlib.plots.panel import drawing
+from lessonlib.plots.fits import dots, scatter
+from lessonlib.plots.panel import drawing, name_of, panels
+
+if TYPE_CHECKING:
+    from lessonlib.models import LinearFit
+
+LATEST_ROWS = 260  # with more, single steps in time cannot be told apart
 
 
 def residuals(
@@ -41,7 +45,12 @@ def qq(r: ArrayLike, *, ax: Axes | None = None, **settings: Any) -> Axes:
     labels = {"xlabel": "normal quantile (SDs)", "ylabel": "sorted residual (SDs)"}
     with drawing(scatter(expected, observed, ax=ax), settings, **labels) as ax:
         ends = expected[[0, -1]]
-        ax.plot(ends, ends, color=style.INK, linewidth=1, label="if normal")
+        # Through the quartiles, so that the tails under test do not tilt the yardstick.
+        low, high = np.quantile(observed, [0.25, 0.75])
+        slope = (high - low) / np.ptp(np.quantile(expected, [0.25, 0.75]))
+        ax.plot(
+            ends, (low + high) / 2 + slope * ends, color=style.INK, linewidth=1, label="if normal"
+        )
     return ax
 
 
@@ -52,7 +61,27 @@ def influence(distances: ArrayLike, *, ax: Axes | None = None, **settings: Any) 
         rows, threshold = np.arange(1, len(heights) + 1), 4 / len(heights)
         above = heights > threshold
         ax.vlines(rows, 0, heights, color=style.DATA, linewidth=3 if len(rows) <= 30 else 1)
-        ax.plot(rows[above], heights[above], "o", color=style.MODEL, markersize=6)
+        ax.plot(rows[above], heights[above], "o", color=style.MODEL, **dots(len(rows)))
         ax.axhline(threshold, color=style.MODEL, linestyle="--", linewidth=1.2, label="4/n")
-        ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        ax.set_ylim(0, 1.3 * max(np.nanmax(heights), threshold))  # room for the legend
+        ax.locator_params(axis="x", integer=True)
     return ax
+
+
+def five_steps(
+    fit: "LinearFit", feature: ArrayLike, *, unit: str, title: str, time: ArrayLike | None = None
+) -> Axes:
+    """The checks on a fit with one feature, in a figure of their own. Step 4 needs `time`."""
+    r = fit.residuals
+    first, second, third, *rest = panels(2 if time is None else 3, 2, title=title)
+    residuals(
+        fit.fitted, r, unit=unit, xlabel=f"fitted ({unit})", title="1. Against fitted", ax=first
+    )
+    residuals(feature, r, unit=unit, title="2. Against the feature", ax=second)
+    qq(r, title="3. Q–Q", ax=third)
+    if time is not None:
+        rest.pop().remove()
+        title, latest = f"4. In order: DW = {maths.durbin_watson(r):.3f}", slice(-LATEST_ROWS, None)
+        labels: dict[str, Any] = {"xlabel": name_of(time), "title": title}
+        residuals(vector(time)[latest], r[latest], unit=unit, joined=True, ax=rest[0], **labels)
+    return influence(fit.cooks_distance, title="5. Influence", ax=rest[-1])

@@ -38,6 +38,8 @@ _SETTINGS: dict[Any, Any] = {
     "text.usetex": False,
     "figure.facecolor": "white",
     "figure.titlesize": 14,
+    "figure.constrained_layout.wspace": 0.05,
+    "figure.constrained_layout.hspace": 0.07,
     "axes.facecolor": "white",
     "axes.edgecolor": GREY,
     "axes.labelcolor": INK,
@@ -58,7 +60,7 @@ _SETTINGS: dict[Any, Any] = {
     "lines.markersize": 7,
     "legend.fontsize": 11,
     "legend.facecolor": "white",
-    "legend.edgecolor": "none",
+    "legend.edgecolor": PALE,
     "legend.framealpha": 0.85,
 }
 

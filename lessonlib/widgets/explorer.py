@@ -85,7 +85,10 @@ class Explorer:
                     frame = self.film.frame(position)
                     number = self.film.scenes.index(frame.scene)
                     if number not in known:
-                        scenes[str(number)] = {"png": frame.scene.background, "alt": frame.scene.alt}
+                        scenes[str(number)] = {
+                            "png": frame.scene.background,
+                            "alt": frame.scene.alt,
+                        }
                     shown = {"scene": number, "svg": frame.scene.overlay(), "text": frame.sentence}
                 except Exception:
                     shown = {"error": format_exc()}  # raised here, it would reach only a log

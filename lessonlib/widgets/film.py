@@ -44,7 +44,9 @@ class Film:
 
     def frame(self, position: Position) -> Frame:
         switches = self.switches(position)
-        setting = tuple(i for name, i in zip(self.controls, position, strict=True) if name in switches)
+        setting = tuple(
+            i for name, i in zip(self.controls, position, strict=True) if name in switches
+        )
         if setting not in self._scene_for:
             with styled():
                 self.scenes.append(self._stage(**switches))

@@ -1,0 +1,77 @@
+"""Find the figures in a notebook's prose that none of its outputs bear out.
+
+Every number in a Markdown cell must be one of these:
+
+- an output of the notebook, rounded to the digits that the prose shows ("about 3,700" shows two).
+  After a dollar sign it may be 1,000 times the output, and before a percent sign 100 times;
+- an input: a number written in one of the notebook's code cells;
+- a whole number up to ten, a lesson's number or a number of minutes;
+- declared in its own cell as not computed, such as a year: `<!-- given: 1973 -->`.
+"""
+
+import ast
+import re
+from decimal import Decimal
+
+_DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?"
+_IN_OUTPUT = re.compile(rf"(?<![\w.])(-?)\$?({_DIGITS})")
+_IN_PROSE = re.compile(
+    r"(?P<about>[Aa]bout \$?)?(?P<sign>-\s*)?(?P<dollars>\\\$)?"
+    rf"(?<![A-Za-z\d_.])(?P<digits>{_DIGITS})(?P<percent>\\?%)?"
+)
+_GIVEN = re.compile(r"<!-- given: (.*?) -->")
+_NOT_FIGURES = re.compile(r"`[^`]*`|\]\([^)]*\)|\b0\d\b|\d+ minutes|[Ll]essons? \d\d|^ *- ", re.M)
+
+
+def printed_numbers(notebook):
+    """The numbers in the outputs that nbval compares."""
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    texts = [out.get("text") or out.get("data", {}).get("text/plain", "") for out in outputs]
+    found = _IN_OUTPUT.findall("\n".join(texts).replace("−", "-"))
+    return {Decimal(sign + digits.replace(",", "")) for sign, digits in found}
+
+
+def input_numbers(notebook):
+    trees = [ast.parse(cell.source) for cell in notebook.cells if cell.cell_type == "code"]
+    constants = [node for tree in trees for node in ast.walk(tree) if type(node) is ast.Constant]
+    return {Decimal(repr(node.value)) for node in constants if type(node.value) in (int, float)}
+
+
+def quoted_figures(markdown):
+    text = _NOT_FIGURES.sub(" ", _GIVEN.sub("", markdown))
+    text = text.replace("{,}", ",").replace("−", "-")
+    text = re.sub(r"\s*\\times\s*10\^\{?(-?\d+)\}?", r"e\1", text)
+    text = re.sub(r"\^\{-?\d+\}|\\t?frac\d\d|\\[A-Za-z]+", " ", text)
+    return [
+        m for m in _IN_PROSE.finditer(text) if not m["digits"].isdigit() or int(m["digits"]) > 10
+    ]
+
+
+def is_borne_out(figure, printed, inputs):
+    size = Decimal(figure["digits"].replace(",", ""))
+    is_whole = size.as_tuple().exponent == 0
+    last_place = (size.normalize() if figure["about"] and is_whole else size).as_tuple().exponent
+    tolerance = Decimal(5).scaleb(last_place - 1)
+    # With a space after it, a minus is a subtraction, and the output may have either sign.
+    values = {None: [size], "-": [-size]}.get(figure["sign"], [size, -size])
+    scales = [1, *([1000] if figure["dollars"] else []), *([100] if figure["percent"] else [])]
+    return any(size == number * scale for number in inputs for scale in scales) or any(
+        abs(number * scale - value) <= tolerance
+        for number in printed
+        for scale in scales
+        for value in values
+    )
+
+
+def unsupported_figures(notebook):
+    printed, inputs = printed_numbers(notebook), input_numbers(notebook)
+    unsupported = []
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            given = " ".join(_GIVEN.findall(cell.source)).split()
+            unsupported += [
+                figure[0].strip()
+                for figure in quoted_figures(cell.source)
+                if figure["digits"] not in given and not is_borne_out(figure, printed, inputs)
+            ]
+    return unsupported

@@ -1,0 +1,119 @@
+"""The course as a learner meets it: `lessonlib start`, JupyterLab and Chromium."""
+
+import re
+from base64 import b64decode
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import lessonlib as ll
+from tests import lab
+from tests.oracles import plain_descent
+
+area, price = ll.data.houses()
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def link(tmp_path):
+    with lab.running_lab(tmp_path, "lessons", "--no-browser") as link:
+        yield link
+
+
+def assert_shows_the_maths(explorer, x, steps):
+    """The sentence and the drawn path must be those of the α beside the slider."""
+    alpha = explorer.locator(".widget-readout").first.text_content()
+    sentence = explorer.locator(".lessonlib-sentence")
+    expect(sentence).to_contain_text(
+        re.compile(rf"α = {re.escape(alpha)}[ ,].*After {steps} steps")
+    )
+    text = sentence.text_content().replace("−", "-")
+    shown = re.search(r"θ = \((\S+), (\S+)\) and J = ([\d,]*\d[\d.e+]*\d)", text).groups()
+    expected = plain_descent(x, price, float(alpha), steps)
+    assert [float(figure.replace(",", "")) for figure in shown] == pytest.approx(expected, rel=3e-3)
+
+    # The first dots of the path are the first steps, stretched along each axis.
+    dots = explorer.locator(".lessonlib-overlay svg > g").nth(1).locator("use")
+    drawn = np.array([[float(dots.nth(k).get_attribute("y")) for k in range(3)]]).ravel()
+    first, second = (plain_descent(x, price, float(alpha), k)[1] for k in (1, 2))
+    assert (drawn[2] - drawn[0]) / (drawn[1] - drawn[0]) == pytest.approx(second / first, abs=0.01)
+
+
+def test_dragging_alpha_in_lesson_04(page, link, tmp_path):
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.goto(link)
+    lab.wait_until_idle(page)
+    expect(page.get_by_role("heading", name="00 · Start here")).to_be_visible()
+    expect(page.locator(".jp-Dialog, .Toastify__toast")).to_have_count(0)
+
+    lab.open_notebook(page, link, "04_gradient_descent.ipynb")
+    lab.run_all(page)
+    explorer = lab.scroll_to(page, ".lessonlib-explorer")
+    alpha, steps = explorer.locator(".noUi-handle").all()
+    assert_shows_the_maths(explorer, area, 200)
+
+    track = lab.grab(page, alpha)
+    for share in (0.99, 0.2, 0.7):  # still held, so the picture must follow before any release
+        page.mouse.move(track["x"] + share * track["width"], track["y"], steps=15)
+    expect(explorer).to_contain_text("Zigzag")
+    page.mouse.up()
+    assert_shows_the_maths(explorer, area, 200)
+
+    steps.press("ArrowLeft")
+    alpha.press("ArrowRight")
+    assert_shows_the_maths(explorer, area, 100)
+
+    explorer.get_by_role("button", name="standardised").click()
+    expect(explorer.locator(".widget-readout").first).to_have_text(re.compile(r"0\.9\d"))
+    assert_shows_the_maths(explorer, ll.maths.standardise(area), 100)
+    assert errors == []
+
+    with page.expect_response(
+        lambda response: response.request.method == "PUT" and "contents" in response.url
+    ):
+        lab.choose(page, "File", "Save Notebook")
+    assert "widget-view" not in (tmp_path / "lessons/04_gradient_descent.ipynb").read_text("utf-8")
+    lab.choose(page, "Kernel", "Shut Down Kernel")
+    lab.open_notebook(page, link, "04_gradient_descent.ipynb")
+    still = lab.scroll_to(page, "img[alt^='Gradient descent at one learning rate']")
+    assert b64decode(still.get_attribute("src").split(",")[1]).startswith(b"\x89PNG")
+    expect(page.get_by_text("model not found")).to_have_count(0)
+
+
+def test_the_slider_outlives_the_kernels_attention(page, link, tmp_path):
+    """Frames are held in the browser, and the kernel still learns where the slider rests."""
+    cells = (
+        "import lessonlib as ll\nexplorer = ll.explore.learning_rate()\nexplorer",
+        "explorer.values",
+    )
+    lab.write_notebook(tmp_path / "lessons/alone.ipynb", *cells)
+    connected, held = [True], []
+
+    def relay(browser):
+        server = browser.connect_to_server()
+        browser.on_message(lambda m: server.send(m) if connected[0] else held.append((server, m)))
+
+    page.route_web_socket(re.compile("/api/kernels/"), relay)
+    lab.open_notebook(page, link, "alone.ipynb")
+    lab.run_all(page)
+    explorer = lab.scroll_to(page, ".lessonlib-explorer")
+    page.wait_for_timeout(5000)
+    connected[0] = False
+    for _ in range(10):
+        explorer.locator(".noUi-handle").first.press("ArrowRight")
+    assert_shows_the_maths(explorer, area, 200)
+
+    explorer.get_by_role("button", name="standardised").click()  # a frame that is not held
+    explorer.locator(".noUi-handle").first.press("ArrowRight")
+    expect(explorer.locator(".lessonlib-behind")).to_have_count(1)
+    connected[0] = True
+    for server, message in held:
+        server.send(message)
+    expect(explorer.locator(".widget-readout").first).to_have_text("0.57")
+    assert_shows_the_maths(explorer, ll.maths.standardise(area), 200)
+    page.wait_for_timeout(1000)
+    page.locator(".jp-InputArea-prompt").nth(1).click()
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("{'alpha': 0.57, 'standardised': True")).to_be_visible()

@@ -1,0 +1,89 @@
+"""The committed lessons as a reader finds them. nbval, separately, checks their outputs."""
+
+import re
+from itertools import pairwise
+
+import nbformat
+import pytest
+
+from lessonlib.jupyter.lessons import originals
+from lessonlib.jupyter.rerun import METADATA
+from tests.prose import unsupported_figures
+
+LESSONS = {path.name: nbformat.read(path, as_version=4) for path in originals()}
+
+
+@pytest.fixture(params=LESSONS)
+def lesson(request):
+    return LESSONS[request.param]
+
+
+def cells(lesson, kind):
+    return [cell for cell in lesson.cells if cell.cell_type == kind]
+
+
+def outputs(lesson):
+    return [output for cell in cells(lesson, "code") for output in cell.outputs]
+
+
+def prose(lesson):
+    return "\n\n".join(cell.source for cell in cells(lesson, "markdown"))
+
+
+def test_every_figure_in_the_prose_agrees_with_an_output(lesson):
+    assert unsupported_figures(lesson) == []
+
+
+def test_it_was_run_from_top_to_bottom_and_cleaned(lesson):
+    nbformat.validate(lesson)
+    counts = [cell.execution_count for cell in cells(lesson, "code")]
+    assert counts == list(range(1, len(counts) + 1))  # nbval passes over a cell with no count
+    assert lesson.metadata == METADATA
+
+
+def test_no_cell_escapes_nbval(lesson):
+    assert (
+        "nbval" not in " ".join(f"{cell.source} {cell.metadata}" for cell in lesson.cells).lower()
+    )
+    assert not any(cell.metadata.get("tags") for cell in lesson.cells)
+
+
+def test_it_reads_well_with_no_kernel(lesson):
+    for output in outputs(lesson):
+        assert output.output_type != "error"
+        assert output.get("name") != "stderr"
+        assert set(output.get("data", {})) <= {"text/plain", "text/html", "image/png"}
+        assert not re.match(r"<|Text\(|np\.", output.get("data", {}).get("text/plain", ""))
+
+
+def test_every_picture_has_alt_text(lesson):
+    pictures = [output.data for output in outputs(lesson) if "image/png" in output.get("data", {})]
+    assert pictures
+    for picture in pictures:
+        assert re.match(r'<img alt="(?!Plot of)[^"]{30,}"', picture["text/html"])
+
+
+def test_it_opens_with_its_aims_and_closes_with_takeaways(lesson):
+    assert re.search(r"\*\*In \d+ minutes\*\* you will", lesson.cells[0].source)
+    assert lesson.cells[-1].source.startswith("## Takeaways")
+
+
+def test_money_is_not_mistaken_for_maths(lesson):
+    text = re.sub(r"\$\$.*?\$\$|`.*?`|\\\$", "", prose(lesson), flags=re.DOTALL)
+    assert [line for line in text.splitlines() if line.count("$") % 2] == []
+
+
+def test_links_lead_somewhere(lesson):
+    assert set(re.findall(r"\]\(([^)#]+)", prose(lesson))) <= set(LESSONS)
+
+
+def test_each_lesson_links_to_the_next():
+    for name, following in pairwise(LESSONS):
+        assert LESSONS[name].cells[-1].source.endswith(f"({following})")
+
+
+def test_the_course_map_has_every_lesson_and_its_time():
+    first, *others = LESSONS
+    for name in others:
+        time = re.search(r"\d+ minutes", LESSONS[name].cells[0].source)[0]
+        assert re.search(rf"\({name}\) \|.*\| {time} \|", prose(LESSONS[first]))

@@ -1,0 +1,62 @@
+"""The project's shape: its two install routes, its layers and its documented commands."""
+
+import ast
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).parents[1]
+CONDA_NAMES = {"matplotlib-base": "matplotlib", "playwright-python": "playwright"}
+LAYERS = ["maths", "data", "models", "plots", "widgets", "explore", "jupyter", "cli"]
+
+
+def read(name):
+    return (ROOT / name).read_text(encoding="utf-8")
+
+
+def test_both_routes_install_the_same_things():
+    project = tomllib.loads(read("pyproject.toml"))
+    *conda, pip, from_pip = yaml.safe_load(read("environment.yml"))["dependencies"]
+    assert (pip, from_pip) == ("pip", {"pip": ["--editable ."]})
+    renamed = {re.sub(r"^[\w-]+", lambda m: CONDA_NAMES.get(m[0], m[0]), spec) for spec in conda}
+    assert renamed == {
+        "python" + project["project"]["requires-python"],
+        *project["project"]["dependencies"],
+        *project["dependency-groups"]["test"],
+    }
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = re.findall(r"^python3 .* pytest.*$", read("README.md"), re.MULTILINE)
+    assert command in read(".ci/run").splitlines()
+
+
+@pytest.mark.parametrize("layer", LAYERS[:-1])
+def test_a_layer_imports_only_from_those_before_it(layer):
+    imported = set()
+    for path in (ROOT / "lessonlib" / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(read(path))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("lessonlib"):
+                imported |= {f"{node.module}.{name.name}".split(".")[1] for name in node.names}
+    assert imported <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+def test_an_explorer_does_not_wait_for_the_slow_libraries():
+    code = "import sys, lessonlib as ll; ll.explore.learning_rate(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"scipy", "sklearn", "statsmodels", "matplotlib.pyplot"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    "page", ["README.md", *sorted(p.relative_to(ROOT).as_posix() for p in ROOT.glob("docs/*.md"))]
+)
+def test_the_docs_examples_run_and_their_links_resolve(page):
+    text = read(page)
+    exec("\n".join(re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)), {})
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+        assert ((ROOT / page).parent / target).exists(), target
