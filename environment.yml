@@ -16,7 +16,6 @@ dependencies:
   - nbformat>=5.10
   - nbval>=0.11
   - numpy>=2.2
-  - palmerpenguins>=0.1.4
   - pandas>=3
   - pillow>=11
   - playwright-python>=1.50
@@ -28,4 +27,5 @@ dependencies:
   - statsmodels>=0.15
   - pip
   - pip:
+      # This also brings palmerpenguins, whose conda-forge build is too old to import.
       - --editable .

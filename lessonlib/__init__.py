@@ -3,21 +3,37 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from lessonlib.exercises import check, drill, exercise_names, hint, progress, solution
+
 if TYPE_CHECKING:
     from lessonlib import data, explore, maths, plots
     from lessonlib.models import fit_linear, gradient_descent
 
-__all__ = ["data", "explore", "fit_linear", "gradient_descent", "maths", "plots"]
+__all__ = [
+    "check",
+    "data",
+    "drill",
+    "exercise_names",
+    "explore",
+    "fit_linear",
+    "gradient_descent",
+    "hint",
+    "maths",
+    "plots",
+    "progress",
+    "solution",
+]
 
+_MODULES = {"data", "explore", "maths", "plots"}
 _FROM_MODELS = {"fit_linear", "gradient_descent"}
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that a fit does not wait for matplotlib or ipywidgets.
+    if name in _MODULES:
+        return import_module(f"lessonlib.{name}")
     if name in _FROM_MODELS:
         return getattr(import_module("lessonlib.models"), name)
-    if name in __all__:
-        return import_module(f"lessonlib.{name}")
     raise AttributeError(f"module 'lessonlib' has no attribute {name!r}")
 
 

@@ -22,7 +22,11 @@ _LINK = re.compile(r"http://127\.0\.0\.1:\d+/\S*\?token=\w+")
 @contextmanager
 def running_lab(home: Path, *arguments):
     """Yield the link that `lessonlib start` prints, with `home` as the learner's home folder."""
-    ours = {name: value for name, value in os.environ.items() if not name.startswith("JUPYTER")}
+    ours = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("JUPYTER", "LESSONLIB"))
+    }
     log = home / "lab.log"
     with log.open("w") as output:
         server = subprocess.Popen(

@@ -3,7 +3,8 @@
 Every number in a Markdown cell must be one of these:
 
 - an output of the notebook, rounded to the digits that the prose shows ("about 3,700" shows two).
-  After a dollar sign it may be 1,000 times the output, and before a percent sign 100 times;
+  After a dollar sign it may be 1,000 times the output, and before a percent sign 100 times.
+  A figure of only two digits agrees with too much by chance, so its output must be in its section;
 - an input: a number written in one of the notebook's code cells;
 - a whole number up to ten, a lesson's number or a number of minutes;
 - declared in its own cell as not computed, such as a year: `<!-- given: 1973 -->`.
@@ -12,6 +13,7 @@ Every number in a Markdown cell must be one of these:
 import ast
 import re
 from decimal import Decimal
+from itertools import pairwise
 
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?"
 _IN_OUTPUT = re.compile(rf"(?<![\w.])(-?)\$?({_DIGITS})")
@@ -20,19 +22,21 @@ _IN_PROSE = re.compile(
     rf"(?<![A-Za-z\d_.])(?P<digits>{_DIGITS})(?P<percent>\\?%)?"
 )
 _GIVEN = re.compile(r"<!-- given: (.*?) -->")
-_NOT_FIGURES = re.compile(r"`[^`]*`|\]\([^)]*\)|\b0\d\b|\d+ minutes|[Ll]essons? \d\d|^ *- ", re.M)
+_NOT_FIGURES = re.compile(
+    r"`[^`]*`|\]\([^)]*\)|\b0\d\b|\d+ minutes|[Ll]essons? \d\d|\d\d ·|^ *- ", re.M
+)
 
 
-def printed_numbers(notebook):
+def printed_numbers(cells):
     """The numbers in the outputs that nbval compares."""
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
     texts = [out.get("text") or out.get("data", {}).get("text/plain", "") for out in outputs]
     found = _IN_OUTPUT.findall("\n".join(texts).replace("−", "-"))
     return {Decimal(sign + digits.replace(",", "")) for sign, digits in found}
 
 
-def input_numbers(notebook):
-    trees = [ast.parse(cell.source) for cell in notebook.cells if cell.cell_type == "code"]
+def input_numbers(cells):
+    trees = [ast.parse(cell.source) for cell in cells if cell.cell_type == "code"]
     constants = [node for tree in trees for node in ast.walk(tree) if type(node) is ast.Constant]
     return {Decimal(repr(node.value)) for node in constants if type(node.value) in (int, float)}
 
@@ -55,7 +59,9 @@ def is_borne_out(figure, printed, inputs):
     # With a space after it, a minus is a subtraction, and the output may have either sign.
     values = {None: [size], "-": [-size]}.get(figure["sign"], [size, -size])
     scales = [1, *([1000] if figure["dollars"] else []), *([100] if figure["percent"] else [])]
-    return any(size == number * scale for number in inputs for scale in scales) or any(
+    is_padded = not is_whole and figure["digits"].endswith("0")  # as only a rounded result is
+    is_input = any(size == number * scale for number in inputs for scale in scales)
+    return (is_input and not is_padded) or any(
         abs(number * scale - value) <= tolerance
         for number in printed
         for scale in scales
@@ -63,15 +69,22 @@ def is_borne_out(figure, printed, inputs):
     )
 
 
+def sections(cells):
+    """The cells, split at each second-level heading."""
+    starts = [i for i, cell in enumerate(cells) if i == 0 or cell.source.startswith("## ")]
+    return [cells[start:end] for start, end in pairwise([*starts, len(cells)])]
+
+
 def unsupported_figures(notebook):
-    printed, inputs = printed_numbers(notebook), input_numbers(notebook)
+    everywhere, inputs = printed_numbers(notebook.cells), input_numbers(notebook.cells)
     unsupported = []
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
+    for section in sections(notebook.cells):
+        nearby = printed_numbers(section)
+        for cell in (cell for cell in section if cell.cell_type == "markdown"):
             given = " ".join(_GIVEN.findall(cell.source)).split()
-            unsupported += [
-                figure[0].strip()
-                for figure in quoted_figures(cell.source)
-                if figure["digits"] not in given and not is_borne_out(figure, printed, inputs)
-            ]
+            for figure in quoted_figures(cell.source):
+                is_short = len(re.sub(r"\D", "", figure["digits"]).lstrip("0")) <= 2
+                printed = nearby if is_short else everywhere
+                if figure["digits"] not in given and not is_borne_out(figure, printed, inputs):
+                    unsupported.append(figure[0].strip())
     return unsupported

@@ -117,3 +117,22 @@ def test_the_slider_outlives_the_kernels_attention(page, link, tmp_path):
     page.locator(".jp-InputArea-prompt").nth(1).click()
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("{'alpha': 0.57, 'standardised': True")).to_be_visible()
+
+
+def test_checking_answers_and_interrupting_an_endless_one(page, link, tmp_path):
+    endless = "def stuck(y, y_hat):\n    while True:\n        y = y + 0\n\n\nll.check('mse', stuck)"
+    cells = "import lessonlib as ll", endless, "ll.check('first-price', 451)", "ll.progress()"
+    (tmp_path / "lessons/inner").mkdir()
+    lab.write_notebook(tmp_path / "lessons/inner/tries.ipynb", *cells)
+    lab.open_notebook(page, link, "inner/tries.ipynb")
+    lab.choose(page, "Run", "Run All Cells")
+    expect(page.locator(".jp-InputArea-prompt").first).to_have_text("[1]:")
+    page.wait_for_timeout(1000)
+    lab.choose(page, "Kernel", "Interrupt Kernel")
+    outputs = page.locator(".jp-OutputArea-output")
+    expect(outputs.nth(0)).to_contain_text(
+        re.compile(r"line \d: (while True|y = y).*Interrupted", re.S)
+    )
+    expect(outputs.nth(1)).to_contain_text("Correct")
+    expect(outputs.nth(2)).to_contain_text("1 of 1")
+    assert list((tmp_path / "lessons/.lessonlib-progress").iterdir())

@@ -126,3 +126,32 @@ def test_the_minimum_is_in_view_and_no_label_is_cut_off(name, standardised):
 def test_unsuitable_data_is_refused(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         ll.explore.learning_rate(*arguments)
+
+
+def test_a_learners_gradient_is_drawn_beside_the_right_one():
+    explorer = ll.explore.learning_rate(gradient=lambda X, y, t: ll.maths.gradient(X, y, t) / 2)
+    frame = explorer.frame()
+    right, theirs = (line.get_xydata()[-1] for line in frame.scene.figure.axes[1].lines[1::2])
+    assert_allclose(right, plain_descent(area, price, 0.001, 200)[:2])
+    assert_allclose(theirs, plain_descent(area, price, 0.0005, 200)[:2])
+    assert f"another path, to θ = ({theirs[0]:.4g}, {theirs[1]:.4g})" in frame.sentence
+
+
+@pytest.mark.parametrize(
+    ("gradient", "words"),
+    [
+        (ll.maths.gradient, "the very same path"),
+        (lambda X, y, t: -1e3 * ll.maths.gradient(X, y, t), "overflow"),
+        (lambda X, y, t: X @ y, "stops with ValueError"),
+        (lambda X, y, t: X.T * (X @ t - y), "an array of shape (2, 5)"),
+        (lambda X, y, t: t / 0, "NaN"),
+        (lambda X, y, t: print(t), "does not return numbers"),
+        (lambda X, y, t: ..., "not written yet"),
+    ],
+)
+def test_a_broken_gradient_still_gives_a_picture(gradient, words, capsys):
+    explorer = ll.explore.learning_rate(gradient=gradient)
+    assert words in repr(explorer)
+    for position in itertools.product([0, 120], [0, 1], [0, -1]):
+        assert "nan" not in explorer.film.frame(position).scene.overlay()
+    assert capsys.readouterr().out == ""

@@ -21,7 +21,7 @@ def test_nbval_fails_on_a_changed_digit(tmp_path):
     """In printed text, in a table, in a picture's alt text and in an explorer's sentence."""
     text = originals()[0].read_text(encoding="utf-8")
     for old, new in [
-        ("451,003", "451,004"),
+        ("0 of 7", "1 of 7"),
         ("<td>540", "<td>541"),
         ("= 84.23", "= 84.24"),
         ("J = 965", "J = 966"),
@@ -55,6 +55,12 @@ def test_the_prose_check(prose, unsupported):
     printed = new_output("stream", text="[84.2270 18.3388] 42,548 0.98544 -0.0850 4.9e+09")
     cells = [new_code_cell("alpha = 0.001", outputs=[printed]), new_markdown_cell(prose)]
     assert unsupported_figures(new_notebook(cells=cells)) == unsupported
+
+
+def test_a_short_figure_needs_an_output_in_its_own_section():
+    cell = new_code_cell("memory = 0.8", outputs=[new_output("stream", text="0.2718")])
+    prose = [new_markdown_cell(text) for text in ("0.27 and 0.80", "## Later\n0.27, 0.272, 0.8")]
+    assert unsupported_figures(new_notebook(cells=[cell, *prose])) == ["0.80", "0.27"]
 
 
 def test_a_second_rerun_changes_nothing(tmp_path, capsys):

@@ -36,6 +36,12 @@ def figure(value: float) -> str:
     return f"{value:,.0f}" if 100 <= value < 1e9 else f"{value:.3g}"
 
 
+def pair(theta: Array) -> str:
+    return f"({', '.join(f'{value:.4g}' for value in theta)})".replace("(-", "(−").replace(
+        " -", " −"
+    )
+
+
 class Trials:
     """Descent on one feature, raw or standardised."""
 
@@ -54,11 +60,16 @@ class Trials:
         ]
 
     def run(self, rate: float, steps: np.ndarray | int) -> tuple[Array, Array]:
-        """θ and J after each number of steps. J is infinite once it overflows."""
+        """θ and J after each number of steps."""
         with np.errstate(over="ignore", invalid="ignore"):
             thetas = self.bowl.theta_after(steps, rate)
+        return thetas, self.losses(thetas)
+
+    def losses(self, thetas: Array) -> Array:
+        """J at each θ, which is infinite once it overflows."""
+        with np.errstate(over="ignore", invalid="ignore"):
             losses = self.bowl.height(thetas)
-        return thetas, np.where(np.isfinite(losses), losses, np.inf)
+        return np.where(np.isfinite(losses), losses, np.inf)
 
     def lowest_losses(self, steps: np.ndarray | int) -> Array:
         """The lowest J that any α on the slider has reached after each number of steps."""
@@ -68,7 +79,7 @@ class Trials:
         """The predictions of each θ at the smallest and largest x."""
         return thetas @ self._end_rows.T
 
-    def sentence(self, rate: float, steps: int) -> str:
+    def sentence(self, rate: float, steps: int, with_advice: bool) -> str:
         """Name the regime, say where descent ends, and say what would do better."""
         theta, loss = self.run(rate, steps)
         after = f"After {steps:,} step{'s' if steps > 1 else ''}"
@@ -79,12 +90,12 @@ class Trials:
             return (
                 f"{regime} {after}, J is too large for a computer to hold; the minimum is {floor}."
             )
-        state = f"{after}, θ = ({theta[0]:.4g}, {theta[1]:.4g})".replace(" -", " −")
-        state = state.replace("(-", "(−")
+        state = f"{after}, θ = {pair(theta)}"
         if arrived:
             return f"{regime} {state} and J = {floor}: it has arrived at the minimum."
         state = f"{regime} {state} and J = {figure(float(loss))}, against {floor} at the minimum."
-        return state if rate > self.bowl.rate_limit else f"{state} {self._outlook(steps)}"
+        advise = with_advice and rate <= self.bowl.rate_limit
+        return f"{state} {self._outlook(steps)}" if advise else state
 
     @cached_property
     def _end_rows(self) -> Array:
@@ -98,7 +109,10 @@ class Trials:
         share, limit = rate / self.bowl.rate_limit, f"{self.bowl.rate_limit:.4g}"
         alpha = f"α = {rate:g}"
         if abs(share - 1) < 0.001:
-            return f"At the limit: with {alpha}, each step only trades one wall of the valley for the other."
+            return (
+                f"At the limit: with {alpha}, each step only trades one wall of the valley for "
+                "the other."
+            )
         if share > 1:
             return (
                 f"Diverging: {alpha} is above {limit}, so each overshoot is larger than the last."

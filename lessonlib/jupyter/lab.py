@@ -8,6 +8,7 @@ from jupyterlab.labapp import LabApp
 from traitlets.config import Config
 from traitlets.config.loader import KVArgParseConfigLoader
 
+from lessonlib.checking.store import FOLDER_NAME, FOLDER_VARIABLE
 from lessonlib.jupyter.lessons import originals
 
 
@@ -35,6 +36,7 @@ def serve(folder: Path, options: list[str]) -> None:
     # Jupyter takes several of these under more than one class, so compare the setting's name alone.
     chosen = {name for section in read_options(options)[0].values() for name in section}
     arguments = [f"--{key}={v}" for key, v in defaults.items() if key.split(".")[1] not in chosen]
+    os.environ.setdefault(FOLDER_VARIABLE, str(folder / FOLDER_NAME))  # wherever a notebook moves
     server = LabApp.initialize_server(argv=[*arguments, *options])
     if "token" not in chosen:
         server.identity_provider.token_generated = True  # or the printed link would leave it out

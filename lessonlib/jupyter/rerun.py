@@ -1,10 +1,12 @@
 """Execute a notebook afresh, and clear whatever would differ from one run to the next."""
 
+import os
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
+from lessonlib.checking.store import FOLDER_VARIABLE, OFF
 from lessonlib.jupyter.saving import keep_stills
 
 CELL_SECONDS = 120
@@ -30,7 +32,7 @@ def rerun(path: Path) -> bool:
         store_widget_state=False,
         resources={"metadata": {"path": str(path.parent)}},
     )
-    client.execute()
+    client.execute(env=os.environ | {FOLDER_VARIABLE: OFF})
     keep_stills(notebook)
     notebook.metadata = nbformat.from_dict(METADATA)
     after: str = nbformat.writes(notebook) + "\n"

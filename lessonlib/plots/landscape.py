@@ -14,8 +14,13 @@ from lessonlib.maths.types import floats, vector
 from lessonlib.plots import style
 from lessonlib.plots.panel import drawing
 
-PATH_LOOK: dict[str, Any] = {"color": style.MODEL, "linewidth": 1.3, "marker": "o", "markersize": 4}
-MINIMUM_LOOK: dict[str, Any] = {
+_PATH_LOOK: dict[str, Any] = {
+    "color": style.MODEL,
+    "linewidth": 1.3,
+    "marker": "o",
+    "markersize": 4,
+}
+_MINIMUM_LOOK: dict[str, Any] = {
     "color": style.INK,
     "linestyle": "none",
     "marker": "*",
@@ -45,7 +50,7 @@ def contours(
             outline = bowl.contour(bowl.floor + highest / 3**ring)
             shade = 1 - (1 - np.array([0.42, 0.68, 0.86])) * (ring + 0.5) / rings
             ax.add_artist(Polygon(outline, facecolor=shade, edgecolor=shade * 0.8, linewidth=0.6))
-        ax.plot(*bowl.minimum, label=label, zorder=2.5, **MINIMUM_LOOK)
+        ax.plot(*bowl.minimum, label=label, zorder=2.5, **_MINIMUM_LOOK)
         ax.set(xlim=xlim, ylim=ylim)
     return ax
 
@@ -70,7 +75,7 @@ def until_out_of_view(points: Array, ax: Axes) -> Array:
 def path(thetas: ArrayLike, *, label: str = "descent", ax: Axes, **settings: Any) -> Axes:
     """The steps of a descent, on contours that are already drawn."""
     with drawing(ax, settings) as ax:
-        ax.plot(*until_out_of_view(floats(thetas), ax).T, label=label, **PATH_LOOK)
+        ax.plot(*until_out_of_view(floats(thetas), ax).T, label=label, **_PATH_LOOK)
     return ax
 
 

@@ -1,0 +1,87 @@
+"""Drills: a function exercise worked by hand, on fresh numbers, with its mistakes recognised."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lessonlib.checking.calls import Arguments
+from lessonlib.checking.cards import Card
+from lessonlib.checking.exercise import Function, Lesson, Number
+from lessonlib.checking.numbers import show
+from lessonlib.checking.store import Event
+
+MOST_OWED = 2  # right drills needed to clear a topic, however often it went wrong
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`question` has a {field} for each parameter. `revisits` names kindred exercises."""
+
+    topic: str
+    question: str
+    numbers: Callable[[np.random.Generator], Arguments]
+    revisits: Sequence[str] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Drill:
+    """Pass it to `check`, `hint` or `solution` in place of an exercise's name."""
+
+    topic: str
+    seed: int
+    question: str
+    exercise: Number
+
+    def __repr__(self) -> str:
+        return repr(self._card())
+
+    def _repr_html_(self) -> str:
+        return self._card()._repr_html_()
+
+    def _card(self) -> Card:
+        again = f'To get this one again: `ll.drill("{self.topic}", seed={self.seed})`'
+        return Card("Drill.", f"{self.question}\n\n{again}")
+
+
+def make_drill(recipe: Recipe, source: Function, seed: int) -> Drill:
+    rng = np.random.default_rng(seed)
+    # Of a few draws, the one that tells the most mistakes apart.
+    draws = [recipe.numbers(rng) for _ in range(3)]
+    arguments, mistakes = max(((d, source.mistakes_on(*d)) for d in draws), key=lambda x: len(x[1]))
+    texts = [show(value) for value in arguments]
+    typed = [f"np.array({text})" if text.startswith("[") else text for text in texts]
+    exercise = Number(
+        name=source.name,
+        solution=f"\n{source.code}\n\n\nanswer = {source.answer_name}({', '.join(typed)})",
+        explanation=source.explanation,
+        hints=source.hints,
+        mistakes=mistakes,
+    )
+    question = recipe.question.format(**dict(zip(source.parameters, texts, strict=True)))
+    return Drill(recipe.topic, seed, question, exercise)
+
+
+def owed(
+    recipes: Sequence[Recipe], lessons: Sequence[Lesson], events: Sequence[Event]
+) -> dict[str, float]:
+    """How much practice each topic is due. A miss adds to it, and a right drill pays it off."""
+    lesson_of = {exercise.name: lesson.title for lesson in lessons for exercise in lesson.exercises}
+    debts = dict.fromkeys((recipe.topic for recipe in recipes), 0.0)
+    for event in events:
+        if event.status in {"wrong", "error"}:
+            direct = [r.topic for r in recipes if event.name in (r.topic, *r.revisits)]
+            # A concept question has no drill of its own, so its lesson's drills share the miss.
+            topics = direct or [t for t in debts if lesson_of[t] == lesson_of.get(event.name)]
+            for topic in topics:
+                debts[topic] = min(debts[topic] + (1 if direct else 0.5), MOST_OWED)
+        elif event.kind == "drill" and event.status == "correct" and event.name in debts:
+            debts[event.name] = max(debts[event.name] - 1, 0)
+    return debts
+
+
+def next_topic(debts: dict[str, float], drawn: Sequence[str]) -> str:
+    """The topic most owed; but with none owed, and every third time, the longest unseen."""
+    last_seen = {topic: turn for turn, topic in enumerate(drawn)}
+    weight = 0 if len(drawn) % 3 == 2 else 1
+    return min(debts, key=lambda topic: (-weight * debts[topic], last_seen.get(topic, -1)))

@@ -1,0 +1,73 @@
+"""Where a learner stands, and what to do next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from lessonlib.checking.cards import Card
+from lessonlib.checking.exercise import Lesson
+from lessonlib.checking.store import Record
+
+
+@dataclass(frozen=True, repr=False)
+class Progress:
+    """`solved` holds the exercises ever answered right; `stuck`, those tried but not yet solved."""
+
+    lessons: Sequence[Lesson]
+    solved: frozenset[str]
+    stuck: frozenset[str]
+    latest: str | None  # the exercise last tried
+    problems: Sequence[str]
+
+    @classmethod
+    def of(cls, lessons: Sequence[Lesson], record: Record) -> "Progress":
+        attempts = [event for event in record.events if event.kind == "exercise"]
+        solved = frozenset(event.name for event in attempts if event.status == "correct")
+        stuck = frozenset(event.name for event in attempts) - solved
+        return cls(lessons, solved, stuck, attempts[-1].name if attempts else None, record.problems)
+
+    @property
+    def next_step(self) -> str:
+        """Carry on in the lesson last worked on, and then come round to any that were skipped."""
+        is_latest = [
+            any(e.name == self.latest for e in lesson.exercises) for lesson in self.lessons
+        ]
+        start = is_latest.index(True) if True in is_latest else 0
+        lessons = [*self.lessons[start:], *self.lessons[:start]]
+        waiting = [(lesson.title, e.name) for lesson in lessons for e in lesson.exercises]
+        waiting = [(title, name) for title, name in waiting if name not in self.solved]
+        if not waiting:
+            return "Every exercise is solved. Keep it fresh with `ll.drill()`."
+        title, name = waiting[0]
+        if name in self.stuck:
+            return f'Have another go at `{name}`, in {title}. `ll.hint("{name}")` may help.'
+        return f"Open {title}, and try `{name}`."
+
+    def __repr__(self) -> str:
+        width = max(len(lesson.title) for lesson in self.lessons)
+        lines = [f"{title:<{width}}  {count:<8} {state}" for title, count, state in self._rows()]
+        return "\n".join([*lines, repr(self._card())])
+
+    def _repr_html_(self) -> str:
+        def row(tag: str, cells: Sequence[str]) -> str:
+            html = "".join(f'<{tag} style="text-align:left">{escape(c)}</{tag}>' for c in cells)
+            return f"<tr>{html}</tr>"
+
+        rows = "".join(row("td", cells) for cells in self._rows())
+        head = row("th", ("Lesson", "Solved", "State"))
+        return f'<table style="margin-left:0">{head}{rows}</table>{self._card()._repr_html_()}'
+
+    def _card(self) -> Card:
+        return Card("Next.", "\n\n".join([self.next_step, *self.problems]))
+
+    def _rows(self) -> list[tuple[str, str, str]]:
+        rows = []
+        for lesson in self.lessons:
+            names = [exercise.name for exercise in lesson.exercises]
+            solved, stuck = len(self.solved & set(names)), [n for n in names if n in self.stuck]
+            if stuck:
+                state = f"to come back to: {', '.join(stuck)}"
+            else:
+                state = {0: "not started", len(names): "✓ done"}.get(solved, "under way")
+            rows.append((lesson.title, f"{solved} of {len(names)}", state))
+        return rows

@@ -1,0 +1,35 @@
+"""The exercises, one module for each lesson."""
+
+from lessonlib.checking import Tutor
+from lessonlib.exercises import (
+    ads,
+    assumptions,
+    coefficients,
+    gradient,
+    gradient_descent,
+    hypothesis,
+    mean_squared_error,
+    normal_equation,
+    r_squared,
+    review,
+    start_here,
+)
+
+tutor = Tutor(
+    [
+        start_here.LESSON,
+        hypothesis.LESSON,
+        mean_squared_error.LESSON,
+        gradient.LESSON,
+        gradient_descent.LESSON,
+        normal_equation.LESSON,
+        coefficients.LESSON,
+        r_squared.LESSON,
+        assumptions.LESSON,
+        ads.LESSON,
+    ],
+    review.RECIPES,
+)
+
+check, hint, solution = tutor.check, tutor.hint, tutor.solution
+progress, drill, exercise_names = tutor.progress, tutor.drill, tutor.exercise_names

@@ -1,0 +1,51 @@
+"""Arguments to try functions on: small enough to follow by hand, and never a special case.
+
+A θ of zeros, standardised columns, or residuals that sum to zero would each hide some mistake.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+
+from lessonlib import maths
+from lessonlib.checking.calls import Arguments
+from lessonlib.maths import Array
+
+
+def distinct(rng: Generator, count: int, low: int = 1, high: int = 20) -> Array:
+    """Different whole numbers, none of them zero."""
+    pool = [value for value in range(low, high + 1) if value]
+    return rng.choice(pool, count, replace=False).astype(np.float64)
+
+
+def design(rng: Generator, rows: int, columns: int) -> Array:
+    """Well conditioned, so that any sound method, iterative ones too, gets the answer."""
+    while True:
+        features = rng.integers(-3, 6, (rows, columns - 1))
+        X = maths.design_matrix(features)
+        if np.linalg.cond(X) < 9 and np.all(np.abs(features.mean(axis=0)) > 0.3):
+            return X
+
+
+def data(rng: Generator, rows: int, columns: int) -> tuple[Array, Array]:
+    return design(rng, rows, columns), distinct(rng, rows)
+
+
+def theta(rng: Generator, columns: int) -> Array:
+    return distinct(rng, columns, -3, 5) + 0.5
+
+
+def feature(rng: Generator, rows: int, columns: int) -> Arguments:
+    return (distinct(rng, rows),)
+
+
+def predictions(rng: Generator, rows: int, columns: int) -> Arguments:
+    """Positive targets, and predictions that miss on both sides and are no least-squares fit."""
+    y = distinct(rng, rows, 6, 25)
+    return y, y + rng.permutation(np.resize([3.0, -2.0, 4.5, -5.0, 1.0], rows))
+
+
+def numbers(*ranges: tuple[float, float]) -> Callable[[Generator, int, int], Arguments]:
+    """One number of two decimals from each range, for a step of a derivation."""
+    return lambda rng, rows, columns: tuple(round(rng.uniform(*ends), 2) for ends in ranges)

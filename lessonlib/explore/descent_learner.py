@@ -1,0 +1,53 @@
+"""Descent with a learner's own gradient, which may do anything at all."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from lessonlib import maths
+from lessonlib.checking.calls import call, has_empty_body
+from lessonlib.checking.numbers import describe_shape
+from lessonlib.explore.descent_trials import Trials, figure, pair
+from lessonlib.maths import Array
+
+MOST_STEPS = 1000  # each one has to be taken, where the right run has a formula
+
+
+class _NoGradientError(Exception):
+    """Its message finishes the sentence "Your gradient…"."""
+
+
+def learners_run(
+    gradient: Callable[..., Any], trials: Trials, rate: float, steps: int
+) -> tuple[Array, str]:
+    """θ at each step, as far as the gradient allows, and a sentence on how it went."""
+    X = maths.design_matrix(trials.feature)
+
+    def checked(theta: Array) -> Array:
+        outcome = call(gradient, (X, trials.y, theta))
+        if outcome.is_blank or has_empty_body(gradient):
+            raise _NoGradientError("is not written yet")
+        if outcome.error:
+            raise _NoGradientError(f"stops with {outcome.error!r:.110}")
+        if outcome.numbers is None:
+            raise _NoGradientError("does not return numbers")
+        if outcome.numbers.shape != theta.shape:
+            raise _NoGradientError(f"returns {describe_shape(outcome.numbers)}, and θ needs 2")
+        if not np.isfinite(outcome.numbers).all():
+            raise _NoGradientError("returns NaN or infinity")
+        return outcome.numbers
+
+    thetas = []
+    try:
+        for theta in islice(maths.descend(checked, np.zeros(2), rate), steps + 1):
+            thetas.append(theta)
+            if np.isinf(trials.losses(theta)):
+                return np.array(thetas), "Your gradient (green squares) makes J overflow."
+    except _NoGradientError as problem:
+        return np.array(thetas), f"Your gradient {problem}."
+    if np.allclose(thetas, trials.run(rate, np.arange(steps + 1))[0], rtol=1e-4, atol=0):
+        return np.array(thetas), "Your gradient (green squares) takes the very same path."
+    ending = f"θ = {pair(thetas[-1])}, J = {figure(float(trials.losses(thetas[-1])))}"
+    return np.array(thetas), f"Your gradient (green squares) takes another path, to {ending}."

@@ -1,0 +1,142 @@
+"""The parts of the learning-rate picture that hold still."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from lessonlib import plots
+from lessonlib.explore.descent_trials import EARLY_STEPS, STEP_STOPS, Trials, figure
+from lessonlib.maths import Array
+from lessonlib.plots import style
+from lessonlib.plots.panel import drawing, shorten_ticks, unit_of
+from lessonlib.plots.picture import new_figure
+
+HEIGHT = 400
+NOTE_LOOK: dict[str, Any] = {"fontsize": 11, "ha": "center", "va": "center", "parse_math": False}
+_BEST_LOOK: dict[str, Any] = {"color": style.INK, "linestyle": "--", "linewidth": 1.1}
+
+
+class Panels(NamedTuple):
+    picture: Figure
+    ruler: Axes
+    map: Axes
+    loss: Axes
+    data: Axes
+    slope: Axes
+
+
+def descent_panels(trials: Trials, x_name: str, y_name: str) -> Panels:
+    """The ruler of α, above the contours, the loss, the data and the slope."""
+    picture, page = new_figure(style.PAGE_WIDTH, HEIGHT), style.PAGE_WIDTH
+    boxes = [
+        (94, 374, 652, 20),  # lines up with the slider above it
+        (66, 42, 224, 282),
+        (368, 42, 200, 282),
+        (640, 192, 190, 132),
+        (640, 42, 190, 78),
+    ]
+    axes = [picture.add_axes((x / page, y / HEIGHT, w / page, h / HEIGHT)) for x, y, w, h in boxes]
+    panels = Panels(picture, *axes)
+    _ruler(panels.ruler, trials)
+    _map(panels.map, trials, ("SD" if trials.standardised else unit_of(x_name), unit_of(y_name)))
+    _loss(panels.loss, trials, unit_of(y_name))
+    _data(panels.data, trials, x_name, y_name)
+    _slope(panels.slope, trials)
+    for ax in axes[1:]:
+        shorten_ticks(ax)
+    return panels
+
+
+def _span(*values: ArrayLike, margin: float = 0.1) -> tuple[float, float]:
+    everything = np.concatenate([np.ravel(part) for part in values])
+    room = margin * (np.ptp(everything) or 1)
+    return float(everything.min() - room), float(everything.max() + room)
+
+
+def _landmarks(trials: Trials) -> Array:
+    """The start, the minimum and the widest bounce: what must be in view."""
+    bounce = trials.run(trials.bowl.rate_limit, 1)[0]
+    return np.array([np.zeros(2), trials.bowl.minimum, bounce])
+
+
+def _ruler(ax: Axes, trials: Trials) -> None:
+    rates, limit = trials.rates, trials.bowl.rate_limit
+    edges = np.interp([0, limit / 2, limit, np.inf], rates, np.arange(len(rates)))
+    zones = {"smooth": style.BLUE, "zigzag": style.ORANGE, "diverges": style.PURPLE}
+    for (name, color), left, right in zip(zones.items(), edges, edges[1:], strict=False):
+        ax.axvspan(left, right, color=color, alpha=0.25, linewidth=0)
+        ax.text((left + right) / 2, 0.47, name, **NOTE_LOOK)
+    labels = [f"α = {rates[0]:g}", f"{limit / 2:.4g}", f"{limit:.4g}", f"{rates[-1]:g}"]
+    ax.set_xticks(edges, labels)
+    ax.set(xlim=edges[[0, -1]], ylim=(0, 1), yticks=[], frame_on=False)
+
+
+def _map(ax: Axes, trials: Trials, units: tuple[str, str]) -> None:
+    xlim, ylim = (_span(values, margin=0.14) for values in _landmarks(trials).T)
+    if trials.standardised:  # one scale for both axes, so that a round bowl looks round
+        shape = ax.bbox.height / ax.bbox.width
+        reach = np.array([-0.5, 0.5]) * max(np.ptp(xlim), np.ptp(ylim) / shape)
+        xlim, ylim = (
+            _span(np.mean(xlim) + reach, margin=0),
+            _span(np.mean(ylim) + shape * reach, margin=0),
+        )
+    plots.contours(
+        trials.bowl, xlim, ylim, units=units, label="", ax=ax, title="The path on the contours of J"
+    )
+    ax.locator_params(nbins=5)
+    for name, (x, y) in [("start", np.zeros(2)), ("minimum", trials.bowl.minimum)]:
+        inward = 44 * (np.mean(xlim) - x) / np.ptp(xlim)
+        ax.annotate(name, (x, y), (inward, -16), textcoords="offset points", **NOTE_LOOK)
+
+
+def _loss(ax: Axes, trials: Trials, unit: str) -> None:
+    steps = np.unique(np.r_[0, np.geomspace(1, STEP_STOPS[-1], 80).astype(int)])
+    lowest = trials.lowest_losses(steps)
+    floor = max(trials.bowl.floor, 1e-9 * lowest[0])
+    decades = np.log10(lowest[0] / floor)
+    ax.set_xscale("symlog", linthresh=1, linscale=0.4)
+    settings = {
+        "yscale": "log",
+        "xlim": (0, 1.3 * STEP_STOPS[-1]),
+        "ylim": (floor / 10 ** (0.02 + decades / 7), lowest[0] * 10 ** (0.2 + decades / 3)),
+        "xticks": [0, 10, 200, 10_000],
+    }
+    with drawing(
+        ax, settings, title="The loss at each step", xlabel="step", ylabel=f"loss J, in ({unit})²"
+    ):
+        ax.axhline(floor, **_BEST_LOOK)
+        if floor == trials.bowl.floor:
+            place: dict[str, Any] = {
+                "xycoords": ("axes fraction", "data"),
+                "textcoords": "offset points",
+            }
+            ax.annotate(f"minimum: {figure(floor)}", (0.5, floor), (0, -12), **place, **NOTE_LOOK)
+        ax.fill_between(steps, floor, np.maximum(lowest, floor), color=style.PALE, alpha=0.6, lw=0)
+        gap = np.interp(200, steps, lowest) / floor
+        if np.log10(gap) > 0.1 * decades + 0.05:
+            ax.text(14, floor * np.sqrt(gap), "no α gets\ndown here", **NOTE_LOOK)
+
+
+def _data(ax: Axes, trials: Trials, x_name: str, y_name: str) -> None:
+    x_ends, best = [trials.x.min(), trials.x.max()], trials.line_ends(trials.bowl.minimum)
+    labels = {"title": "The line (dashed: the best)", "xlabel": x_name, "ylabel": y_name}
+    limits: dict[str, Any] = {
+        "xlim": _span(x_ends, margin=0.05),
+        "ylim": _span(0, trials.y, 1.5 * best),
+    }
+    plots.scatter(trials.x, trials.y, ax=ax, **labels, **limits)
+    ax.plot(x_ends, best, **_BEST_LOOK)
+    ax.locator_params(nbins=4)
+
+
+def _slope(ax: Axes, trials: Trials) -> None:
+    limits = {
+        "xlim": _span(EARLY_STEPS, margin=0.02),
+        "ylim": _span(_landmarks(trials)[:, 1], margin=0.3),
+    }
+    with drawing(ax, limits, title="The slope, early on", xlabel="step", ylabel="slope θ₁"):
+        ax.axhline(trials.bowl.minimum[1], **_BEST_LOOK)
+        ax.locator_params(axis="y", nbins=3)

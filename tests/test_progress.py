@@ -1,0 +1,187 @@
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+
+import lessonlib as ll
+from lessonlib.checking import Tutor
+from lessonlib.checking.store import FOLDER_NAME, FOLDER_VARIABLE, OFF, Store
+from lessonlib.exercises import review, tutor
+
+# As the first release wrote it. Every later one must read this whole.
+VERSION_1 = """\
+{"version": 1, "kind": "exercise", "name": "mse", "status": "wrong", "mistake": "rmse", "time": 1.5}
+{"version": 1, "kind": "exercise", "name": "mae", "status": "correct", "mistake": null, "time": 2.5}
+{"version": 1, "kind": "drill", "name": "mse", "status": "drawn", "mistake": null, "time": 3.5}
+"""
+WRITER = """
+import sys
+from lessonlib.checking.store import Event, Store
+store = Store()
+for number in range(int(sys.argv[2])):
+    store.add(Event("exercise", f"{sys.argv[1]}-{number}", "correct"))
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path / "progress"))
+    return tmp_path / "progress"
+
+
+def kernel():
+    return Tutor(tutor.lessons, review.RECIPES)
+
+
+def test_the_tests_keep_no_progress():
+    assert os.environ[FOLDER_VARIABLE] == OFF
+    assert tutor.store.folder is None
+
+
+def test_without_start_it_is_kept_beside_the_notebook(tmp_path, monkeypatch):
+    monkeypatch.delenv(FOLDER_VARIABLE)
+    monkeypatch.chdir(tmp_path)
+    kernel().check("wls-weights", 9)
+    assert len(list((tmp_path / FOLDER_NAME).iterdir())) == 1
+
+
+def test_it_survives_a_restart_and_says_what_is_next(folder):
+    first = kernel()
+    assert "`first-price`" in first.progress().next_step
+    first.check("first-price", 451)
+    first.check("first-price", 3)  # trying a wrong answer later takes nothing away
+    first.check("line-through-two", [1, 2])
+    progress = kernel().progress()
+    assert (progress.solved, progress.stuck) == ({"first-price"}, {"line-through-two"})
+    assert "another go at `line-through-two`" in progress.next_step
+    assert [line.split("  ")[-1].strip() for line in repr(progress).splitlines()[:3]] == [
+        "✓ done",
+        "to come back to: line-through-two",
+        "not started",
+    ]
+
+
+def test_the_next_step_follows_a_learner_who_skipped_ahead(folder):
+    kernel().check("first-step", [0.88, 18.856])
+    assert "`descent`" in kernel().progress().next_step
+
+
+def test_finishing_leads_to_the_drills(folder):
+    learner = kernel()
+    for name, exercise in learner.exercises.items():
+        learner.check(name, exercise.answer)
+    assert "ll.drill()" in learner.progress().next_step
+
+
+def test_blanks_reruns_and_slips_of_form_are_not_attempts(folder):
+    learner = kernel()
+    for answer in (..., "13.6", 14):
+        learner.check("ads-slope", answer)
+    assert not folder.exists()
+    for _ in range(3):
+        learner.check("ads-slope", 5)
+    assert len(Store().read().events) == 1
+
+
+def test_format_version_1_opens_whole(folder):
+    folder.mkdir()
+    (folder / "old.jsonl").write_text(VERSION_1)
+    progress = kernel().progress()
+    assert (progress.solved, progress.stuck, progress.problems) == ({"mae"}, {"mse"}, [])
+    assert (kernel().drill().topic, len(Store().read().events)) == ("mse", 4)
+
+
+def test_two_kernels_at_once_lose_nothing(folder):
+    writers = [subprocess.Popen([sys.executable, "-c", WRITER, name, "300"]) for name in "ab"]
+    assert [writer.wait(60) for writer in writers] == [0, 0]
+    record = Store().read()
+    assert (len({event.name for event in record.events}), record.problems) == (600, [])
+
+
+def test_a_kill_during_writing_spoils_nothing_already_written(folder):
+    writer = subprocess.Popen([sys.executable, "-c", WRITER, "a", "1000000"])
+    deadline = time.monotonic() + 60
+    while not Store().read().events and time.monotonic() < deadline:
+        time.sleep(0.01)
+    writer.kill()
+    writer.wait()
+    names = {event.name for event in Store().read().events}
+    assert names == {f"a-{number}" for number in range(len(names))} != set()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        b'{"version": 1, "kind": "exer',
+        b"\xff\xfe\x00\x01",
+        b"[1, 2]",
+        b'{"version": 2, "name": "mse"}',
+    ],
+    ids=["torn", "binary", "other JSON", "newer"],
+)
+def test_a_damaged_file_blocks_nothing_and_is_left_as_it_is(folder, damage):
+    folder.mkdir()
+    damaged = folder / "old.jsonl"
+    damaged.write_bytes(VERSION_1.encode() + damage)
+    learner = kernel()
+    assert learner.check("wls-weights", 9)
+    assert learner.progress().solved == {"mae", "wls-weights"}
+    assert "old.jsonl is damaged or too new" in repr(learner.progress())
+    assert damaged.read_bytes() == VERSION_1.encode() + damage
+
+
+def test_an_unwritable_store_blocks_nothing_and_catches_up_later(folder):
+    folder.write_text("in the way")  # permissions alone would not stop root
+    learner = kernel()
+    verdict = learner.check("wls-weights", 9)
+    assert verdict.status == "correct"
+    assert "not being saved" in verdict.message
+    assert learner.progress().solved == {"wls-weights"}
+    assert folder.read_text() == "in the way"
+    folder.unlink()
+    learner.check("first-price", 451)
+    assert kernel().progress().solved == {"wls-weights", "first-price"}
+
+
+def test_drills_are_fresh_each_time_and_repeatable_with_a_seed(folder):
+    drills = [kernel().drill() for _ in range(2 * len(review.RECIPES))]
+    assert len({drill.question for drill in drills}) == len(drills)
+    assert {drill.topic for drill in drills} == set(tutor.recipes)
+    assert repr(ll.drill(drills[5].topic, seed=drills[5].seed)) == repr(drills[5])
+    before = repr(kernel().drill(seed=7))
+    kernel().check("mape", lambda y, p: 0)
+    assert repr(kernel().drill(seed=7)) == before
+
+
+@pytest.mark.parametrize(
+    ("missed", "answer", "topics"),
+    [
+        ("ads-rmse", 0.79515, {"mse"}),
+        ("leverage", lambda x: x, {"leverage"}),
+        ("p-value-claim", "a", {"interaction-slope", "slope-stderr"}),
+    ],
+)
+def test_drills_come_back_to_a_miss_until_it_is_put_right(folder, missed, answer, topics):
+    kernel().check(missed, answer)
+    learner = kernel()
+    first, second = learner.drill(), learner.drill()
+    assert {first.topic, second.topic} == topics
+    for drill in (first, second):
+        assert learner.check(drill, drill.exercise.answer)
+    assert not topics & {learner.drill().topic for _ in range(6)}
+    assert missed not in learner.progress().solved
+
+
+@pytest.mark.parametrize("topic", tutor.recipes)
+def test_a_drill_can_be_solved_and_knows_its_mistakes(topic):
+    assert set(tutor.recipes[topic].revisits) <= set(tutor.exercises)
+    for seed in range(25):
+        drill = ll.drill(topic, seed)
+        assert ll.check(drill, drill.exercise.answer).status == "correct"
+        assert drill.exercise.mistakes
+        for mistake in drill.exercise.mistakes:
+            assert ll.check(drill, mistake.answer).mistake == mistake.name
+    assert "answer = " in repr(ll.solution(drill))
+    assert "Hint 1" in repr(ll.hint(drill))
