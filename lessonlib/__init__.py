@@ -7,7 +7,7 @@ from lessonlib.exercises import check, drill, exercise_names, hint, progress, so
 
 if TYPE_CHECKING:
     from lessonlib import data, explore, maths, plots
-    from lessonlib.models import fit_linear, gradient_descent
+    from lessonlib.models import fit_linear, fit_logistic, gradient_descent
 
 __all__ = [
     "check",
@@ -16,6 +16,7 @@ __all__ = [
     "exercise_names",
     "explore",
     "fit_linear",
+    "fit_logistic",
     "gradient_descent",
     "hint",
     "maths",
@@ -25,7 +26,7 @@ __all__ = [
 ]
 
 _MODULES = {"data", "explore", "maths", "plots"}
-_FROM_MODELS = {"fit_linear", "gradient_descent"}
+_FROM_MODELS = {"fit_linear", "fit_logistic", "gradient_descent"}
 
 
 def __getattr__(name: str) -> Any:
@@ -33,7 +34,7 @@ def __getattr__(name: str) -> Any:
     if name in _MODULES:
         return import_module(f"lessonlib.{name}")
     if name in _FROM_MODELS:
-        return getattr(import_module("lessonlib.models"), name)
+        return globals().setdefault(name, getattr(import_module("lessonlib.models"), name))
     raise AttributeError(f"module 'lessonlib' has no attribute {name!r}")
 
 

@@ -13,9 +13,10 @@ import pytest
 import statsmodels.api as sm
 from nbclient import NotebookClient
 from numpy.testing import assert_allclose
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 from sklearn import metrics
 from sklearn.linear_model import Ridge
+from sklearn.tree import DecisionTreeRegressor
 from statsmodels.stats.stattools import durbin_watson
 
 import lessonlib as ll
@@ -61,6 +62,11 @@ def raw_line(b0, b1, mean, sd):
     return np.polyfit([mean, mean + sd], [b0, b0 + b1], 1)[::-1]
 
 
+def adam_direction(gradients):
+    rule = maths.adam()
+    return [rule(gradient) for gradient in gradients][-1][0]
+
+
 def ridge_one_slope(sxy, sxx, lam):
     return optimize.minimize_scalar(lambda t: -2 * t * sxy + t**2 * sxx + lam * t**2).x
 
@@ -89,8 +95,34 @@ OTHER_WAYS = {
     "mape": lambda y, p: 100 * metrics.mean_absolute_percentage_error(y, p),
     "durbin-watson": durbin_watson,
     "leverage": lambda x: sm.OLS(x**2, sm.add_constant(x)).fit().get_influence().hat_matrix_diag,
+    "log-density": lambda r, s: stats.norm.logpdf(r, scale=s),
+    "log-likelihood": lambda r, s: np.log(stats.norm.pdf(r, scale=s).prod()),
+    "soft-threshold": lambda xy, xx, lam: optimize.golden(
+        lambda t: t * t * xx - 2 * t * xy + lam * abs(t), maxiter=80
+    ),
+    "sigmoid": special.expit,
+    "log-loss": metrics.log_loss,
+    "sigmoid-derivative": stats.logistic.pdf,
+    "logistic-gradient": lambda A, b, w: -sm.Logit(b, A, check_rank=False).score(w) / len(b),
+    "row-gradient": lambda x, y, w: maths.numerical_gradient(lambda v: (y - x @ v) ** 2, w),
+    "momentum-step": lambda t, v, g, a, b: [t - a * b * v - a * g, g + v * b],
+    "adam-direction": adam_direction,
+    "hinge": lambda x, k: [value - k if value > k else 0 for value in x],
+    "poisson-gradient": lambda A, b, w: -sm.Poisson(b, A, check_rank=False).score(w) / len(b),
 }
 OTHER_WORKINGS = {
+    "prior-to-lambda": 9,
+    "boundary": optimize.brentq(lambda x: special.expit(-12 + 0.8 * x) - 0.5, 0, 30),
+    "odds-to-probability": special.expit(special.logit(0.2) + np.log(3)),
+    "precision-recall": (0.25, 0.8),
+    "batch-noise": 500,
+    "epoch-steps": 3 * len(range(0, 1000, 64)),
+    "tree-cut": DecisionTreeRegressor(max_depth=1)
+    .fit(np.c_[1:5], [2, 4, 5, 13])
+    .predict([[1], [4]]),
+    "bias-variance": stats.norm(3, np.hypot(2, 4)).moment(2),
+    "rate-ratio": 3.644,
+    "vif": np.sqrt(np.linalg.inv([[1, 0.96], [0.96, 1]])[0, 0]),
     "first-price": ll.fit_linear(area, price).predict([20])[0],
     "line-through-two": np.polyfit([10, 30], [250, 620], 1)[::-1],
     "shape-of-x": maths.design_matrix(np.zeros((200, 3))).shape,
@@ -228,8 +260,9 @@ class TestEachLesson:
 def test_the_course_has_its_fixed_names_and_no_favourite_letter():
     fixed = "predict mse gradient descent normal-equation ridge r-squared durbin-watson first-step"
     fixed += " largest-learning-rate ads-slope ads-rmse ads-forecast"
+    fixed += " sigmoid log-loss logistic-gradient"
     names = ll.exercise_names()
     assert set(fixed.split()) <= set(names)
-    assert len(names) == sum(len(lesson.exercises) for lesson in tutor.lessons) >= 60
+    assert len(names) == sum(len(lesson.exercises) for lesson in tutor.lessons) >= 80
     letters = Counter(EXERCISES[name].answer for name in named(Choice))
     assert max(letters.values()) < 2 * min(letters.values())

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.linear_model import Ridge
+from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import lessonlib as ll
-from tests.oracles import exact_least_squares, problems
+from tests.oracles import problems
 
 x5, y5 = [1, 2, 3, 4, 5], [2.1, 3.9, 6.2, 7.8, 10.1]
 
@@ -52,55 +55,12 @@ def test_ridge_matches_scikit_learn_and_claims_no_errors(problem, lam):
         fit.prediction_interval(problem[0])
 
 
-years = np.arange(2000, 2010, dtype=np.float32)
-
-
-@pytest.mark.parametrize(
-    ("features", "y"),
-    [
-        (1.7e9 + 60 * np.arange(6), [20.1, 20.9, 22.2, 22.8, 24.1, 25.0]),
-        (np.column_stack([years, years**2]), [9, 5, 2, 1, 0, 1, 2, 6, 10, 15]),
-        (np.column_stack([np.multiply(x5, 1e9), np.square(x5) / 1e9]), y5),
-        ll.data.longley(),
-    ],
-    ids=["large offset", "float32", "mixed scales", "Longley"],
-)
-def test_awkward_scales_cost_no_digits(features, y):
-    expected = exact_least_squares(ll.maths.design_matrix(features), y)
-    assert_allclose(ll.fit_linear(features, y).theta, expected, rtol=1e-9)
-
-
-@pytest.mark.parametrize("form", [list, tuple, np.array, pd.Series, pd.DataFrame, np.vstack])
-def test_any_container_will_do(form):
-    fit = ll.fit_linear(form(x5), form(y5))
-    assert_allclose(fit.theta, [0.05, 1.99])
-    assert fit.residuals.shape == (5,)
-
-
-def test_pandas_rows_pair_by_label_and_columns_by_name():
-    table = pd.DataFrame({"a": x5, "b": [3, 1, 4, 1, 5]})
-    y, weights = pd.Series(y5), pd.Series([1, 2, 3, 4, 5])
-    expected = ll.fit_linear(table, y, weights=weights)
-    fit = ll.fit_linear(table.sort_values("b"), y, weights=weights[::-1])
-    assert_allclose(fit.theta, expected.theta)
-    assert_allclose(fit.predict(table[["b", "a"]]), expected.fitted)
-    with pytest.raises(ValueError, match="'b'"):
-        fit.predict(table.rename(columns={"b": "c"}))
-
-
 def test_a_fit_does_not_change_with_its_input():
     x, y = pd.Series(x5, dtype=float), np.array(y5)
     fit = ll.fit_linear(x, y)
     before = fit.residuals
     x[0], y[1], fit.theta[0] = 50, 50, 50
     assert_allclose(fit.residuals, before)
-
-
-def test_constant_y():
-    fit = ll.fit_linear(range(7), [0.1] * 7)
-    assert list(fit.theta) == [0.1, 0]
-    assert np.isnan(fit.r_squared)
-    assert "undefined, as y is constant" in repr(fit)
 
 
 def test_ridge_fits_more_features_than_rows():
@@ -119,52 +79,11 @@ def test_names_stay_text():
     assert "<i>" not in fit._repr_html_()
 
 
-g = np.array([0, 0, 0, 1, 1])
-BAD_DATA = [
-    (x5, [2.1, 3.9, np.nan, 8.2, 9.9], "'y' has a missing value in row 2.*dropna"),
-    ([1, 2, None, 4, 5], y5, "'x' has a missing value in row 2"),
-    (pd.Series([1, 2, None, 4, 5], dtype="Int64"), y5, "missing value in row 2"),
-    ([1, 2, 3, np.inf, 5], y5, "infinite value in row 3"),
-    ([], [], "X is empty"),
-    (x5, y5[:4], "5 rows but y has 4"),
-    (x5, np.ones((5, 2)), "one column"),
-    ([[1, 2], [3]], [1, 2], "different lengths"),
-    (np.ones((5, 1, 1)), y5, "3 dimensions"),
-    (
-        pd.Series([1, 2, "n/a", 4, 5], name="size"),
-        y5,
-        "'size' must hold numbers, but row 2 is 'n/a'",
-    ),
-    (pd.Series(x5, dtype="category"), y5, "get_dummies"),
-    (pd.Series(pd.date_range("2020", periods=5)), y5, "its type is datetime"),
-    (pd.Series(x5), pd.Series(y5, index=range(1, 6)), "row labels of X and y differ"),
-]
-
-
-@pytest.mark.parametrize("function", [ll.fit_linear, ll.gradient_descent, ll.explore.learning_rate])
-@pytest.mark.parametrize(("features", "y", "cause"), BAD_DATA)
-def test_bad_data_names_its_cause(function, features, y, cause):
-    with pytest.raises(ValueError, match=cause):
-        function(features, y)
-
-
-@pytest.mark.parametrize(
-    ("features", "options", "cause"),
-    [
-        (pd.DataFrame({"g": g, "x": x5, "h": 1 - g}), {}, r"\['g', 'h'\] are redundant.*ridge"),
-        (np.column_stack([x5, 1e6 + np.multiply(x5, 0.1)]), {}, "redundant"),
-        (ll.maths.design_matrix(x5), {}, "'x1' is constant"),
-        (np.eye(5), {}, "Too few rows"),
-        (x5, {"ridge": -1}, "ridge must be"),
-        (x5, {"weights": [1, 1, 0, 1, 1]}, "must be positive"),
-    ],
-)
-def test_an_impossible_fit_names_its_cause(features, options, cause):
-    with pytest.raises(ValueError, match=cause):
-        ll.fit_linear(features, y5, **options)
-
-
 def test_bad_requests_name_their_cause():
+    with pytest.raises(ValueError, match="ridge must be"):
+        ll.fit_linear(x5, y5, ridge=-1)
+    with pytest.raises(ValueError, match="must be positive"):
+        ll.fit_linear(x5, y5, weights=[1, 1, 0, 1, 1])
     fit = ll.fit_linear(x5, y5, weights=x5)
     with pytest.raises(ValueError, match=r"such as 0\.95"):
         fit.confidence_interval([1], level=95)
@@ -172,3 +91,27 @@ def test_bad_requests_name_their_cause():
         fit.prediction_interval([1])
     with pytest.raises(ValueError, match="1 feature"):
         fit.predict([[1, 2]])
+
+
+@given(problems())
+def test_vif_matches_statsmodels(problem):
+    X = sm.add_constant(problem[0])
+    expected = [variance_inflation_factor(X, j) for j in range(1, X.shape[1])]
+    assert_allclose(ll.fit_linear(*problem).vif, expected, rtol=1e-7)
+
+
+def test_a_fit_says_what_a_coefficient_means():
+    sentence = "One more unit of spend ($1,000) goes with 13.61 more sales ($1,000) on average."
+    assert sentence in repr(ll.fit_linear(*ll.data.ads()))
+
+
+def test_extra_memory_stays_within_twice_the_data():
+    table = np.random.default_rng(0).normal(size=(100_000, 6))
+    features, y = pd.DataFrame(table[:, 1:]).astype({0: "float32"}), table[:, 0]
+    features[1] = features[0] + 1e-6 * features[1]  # takes the slower, careful way
+    ll.fit_linear(x5, y5)  # imports
+    tracemalloc.start()
+    ll.fit_linear(features, y)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * table.nbytes

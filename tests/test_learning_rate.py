@@ -18,6 +18,7 @@ DATA = {
     "ads": ll.data.ads(),
     "years": ll.data.co2(),
     "falling and negative": ([-3, -1, 0, 2], [-1, -4, -4, -9]),
+    "constant y": (range(7), [0.1] * 7),
     "perfect line": ([1, 2, 3], [2, 4, 6]),
     "tiny": ([1e-6, 2e-6, 4e-6], [1e-3, 3e-3, 4e-3]),
     "in dollars": (100 * area, 1000 * price),

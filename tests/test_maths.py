@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -114,8 +115,10 @@ def test_r_squared_is_undefined_for_a_constant():
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: maths.mse([1, 2, 3], [1]), "3 targets but 1 predictions"),
+        (lambda: maths.mse([1, 2, 3], [1]), "different lengths, 3 and 1"),
         (lambda: maths.mse(np.eye(2), np.eye(2)), "Expected a vector"),
+        (lambda: maths.mse(pd.Series([1, 2]), pd.Series([1, 2])[::-1]), "row labels"),
+        (lambda: maths.log_loss([1, 2], [0.5, 0.5]), "targets of 0 or 1"),
         (lambda: maths.mape([0, 1], [1, 1]), "contains a zero"),
         (lambda: maths.standardise(maths.design_matrix([1, 2])), "column of ones"),
     ],

@@ -58,7 +58,7 @@ def test_it_reads_well_with_no_kernel(lesson):
 
 def test_every_picture_has_alt_text(lesson):
     pictures = [output.data for output in outputs(lesson) if "image/png" in output.get("data", {})]
-    assert pictures
+    assert pictures or "Review" in lesson.cells[0].source
     for picture in pictures:
         assert re.match(r'<img alt="(?!Plot of)[^"]{30,}"', picture["text/html"])
 

@@ -4,12 +4,26 @@ from lessonlib.data.samples import (
     Sample,
     ads,
     anscombe,
+    breast_cancer,
     co2,
     diabetes,
     engel,
     houses,
     longley,
     penguins,
+    rand_health,
 )
 
-__all__ = ["Sample", "ads", "anscombe", "co2", "diabetes", "engel", "houses", "longley", "penguins"]
+__all__ = [
+    "Sample",
+    "ads",
+    "anscombe",
+    "breast_cancer",
+    "co2",
+    "diabetes",
+    "engel",
+    "houses",
+    "longley",
+    "penguins",
+    "rand_health",
+]

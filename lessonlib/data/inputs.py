@@ -1,128 +1,219 @@
 """Turn what a user passes into checked float64 arrays, or say what is wrong with it."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from lessonlib.data.encoding import Column, Encoding, refuse_missing, text_levels, unusable
 from lessonlib.maths import Array
+
+Rows: TypeAlias = "pd.Index[Any] | None"  # the row labels of pandas input
+Table: TypeAlias = "pd.DataFrame | pd.Series[Any] | np.ndarray"
 
 
 @dataclass(frozen=True)
 class Columns:
-    """A table of finite numbers."""
+    """A private copy of a table, as finite numbers, with a name for each column."""
 
     values: Array
     names: tuple[str, ...]
-    rows: "pd.Index[Any] | None"  # the row labels of pandas input
+    rows: Rows
+    encodings: tuple[Encoding, ...]  # one for each of the user's columns
     named: bool  # whether the names are the user's own
 
 
 @dataclass(frozen=True)
 class Observations:
-    """Features and targets, paired row by row."""
+    """Features and targets, paired row by row. For labels, y is 1 where it is `classes[1]`."""
 
     features: Columns
     y: Array
     target: str
+    classes: tuple[Any, ...] = ()
 
 
-def read_columns(given: ArrayLike, role: str) -> Columns:
-    """Read a list, array, Series or DataFrame. A flat one is a single column."""
-    if isinstance(given, pd.Series | pd.DataFrame):
-        table, rows = pd.DataFrame(given), given.index
-        named = isinstance(given, pd.DataFrame) or given.name is not None
-    else:
-        table, rows, named = _as_table(given, role), None, False
-    if table.size == 0:
-        raise ValueError(f"{role} is empty.")
-    if named:
-        names = tuple(str(name) for name in table.columns)
-    elif table.shape[1] == 1:
-        names = (role.lower(),)
-    else:
-        names = tuple(f"{role.lower()}{j + 1}" for j in range(table.shape[1]))
-
-    for name, dtype in zip(names, table.infer_objects().dtypes, strict=True):
-        if dtype.kind not in "biufO" or isinstance(dtype, pd.CategoricalDtype):
-            raise _not_numbers(name, f"its type is {dtype}")
-    try:
-        values = table.to_numpy(dtype=np.float64, na_value=np.nan, copy=True)
-    except (TypeError, ValueError):
-        raise _first_non_number(table, names) from None
-    if not np.isfinite(values).all():
-        row, column = np.argwhere(~np.isfinite(values))[0]
-        problem = "a missing" if np.isnan(values[row, column]) else "an infinite"
-        raise ValueError(
-            f"Column {names[column]!r} has {problem} value in row {table.index[row]}. Correct it, "
-            "or leave such rows out of both X and y; table.dropna() drops the missing ones."
-        )
-    return Columns(values, names, rows, named)
-
-
-def read_matching(given: ArrayLike, role: str, features: Columns) -> tuple[Array, str]:
-    """Read one value for each row of `features`, and the name that the values go by."""
-    column = read_columns(given, role)
-    if len(column.names) != 1:
-        raise ValueError(f"{role} must be one column, but its shape is {column.values.shape}.")
-    values = column.values[:, 0]
-    if len(values) != len(features.values):
-        raise ValueError(f"X has {len(features.values)} rows but {role} has {len(values)}.")
-    if features.rows is None or column.rows is None or column.rows.equals(features.rows):
-        return values, column.names[0]
-    labels_pair_up = (
-        column.rows.is_unique and features.rows.is_unique and features.rows.isin(column.rows).all()
-    )
-    if not labels_pair_up:
-        raise ValueError(
-            f"The row labels of X and {role} differ, so their rows cannot be paired. "
-            f"To pair them by position, pass {role}.to_numpy()."
-        )
-    return values[column.rows.get_indexer(features.rows)], column.names[0]
-
-
-def read_observations(X: ArrayLike, y: ArrayLike) -> Observations:
-    """Read features and targets. pandas rows pair by label, all others by position."""
-    features = read_columns(X, "X")
+def read_observations(X: ArrayLike, y: ArrayLike, intercept: bool = True) -> Observations:
+    """Read features and numeric targets. pandas rows pair by label, all others by position."""
+    features = read_features(X, intercept)
     return Observations(features, *read_matching(y, "y", features))
 
 
-def read_like(given: ArrayLike, original: Columns) -> Array:
-    """Read new rows with the columns of `original`, matched by name where both have names."""
-    new, width = read_columns(given, "X"), len(original.names)
-    if isinstance(given, pd.DataFrame) and original.named and new.names != original.names:
-        missing = [name for name in original.names if new.names.count(name) != 1]
-        if missing:
+def read_labelled(
+    X: ArrayLike, y: ArrayLike, positive: Any = None, intercept: bool = True
+) -> Observations:
+    """Read features and two classes. The later in order counts as 1, unless `positive` is given."""
+    features, (table, names, rows) = read_features(X, intercept), _open(y, "y")
+    _require_one_column(table, "y")
+    name = names[0] if names else "y"
+    labels, classes = _labels_and_classes(table, name)
+    if len(classes) != 2:
+        found = (
+            f"{len(classes):,}, starting {classes[:3]}" if classes[1:] else f"only {classes[0]!r}"
+        )
+        raise ValueError(f"Logistic regression needs two classes, but {name!r} has {found}.")
+    if positive is not None and positive != classes[1]:
+        if positive != classes[0]:
+            raise ValueError(f"positive must be one of {classes}, not {positive!r}.")
+        classes.reverse()
+    ones = (labels == classes[1]).astype(np.float64)
+    return Observations(features, _in_order(ones, rows, "y", features), name, tuple(classes))
+
+
+def read_features(given: ArrayLike, intercept: bool = True) -> Columns:
+    """Read a list, array, Series, DataFrame or dict of columns. A flat one is a single column."""
+    table, names, rows = _open(given, "X")
+    width = _width(table)
+    labels = names or (["x"] if width == 1 else [f"x{j + 1}" for j in range(width)])
+    if len(set(labels)) < width:
+        raise ValueError(f"X has more than one column named {max(labels, key=labels.count)!r}.")
+    if _is_numeric(table):
+        plain = [Encoding(label) for label in labels]
+        return Columns(_copy(table, labels), tuple(labels), rows, tuple(plain), named=bool(names))
+    columns = zip(labels, pd.DataFrame(table).items(), strict=True)
+    encodings = [Encoding.of(label, column) for label, (_, column) in columns]
+    categories = [j for j, encoding in enumerate(encodings) if encoding.kind == "category"]
+    if categories and not intercept:  # or the baseline's predictions would be forced to zero
+        encodings[categories[0]] = replace(encodings[categories[0]], has_baseline=False)
+    terms = tuple(term for encoding in encodings for term in encoding.terms)
+    return Columns(_encode(table, encodings), terms, rows, tuple(encodings), named=bool(names))
+
+
+def read_numbers(given: ArrayLike, role: str) -> tuple[Array, str, Rows]:
+    """One column of numbers, the name that it goes by, and its row labels."""
+    table, names, rows = _open(given, role)
+    _require_one_column(table, role)
+    name = names[0] if names else role
+    return _encode(table, [Encoding(name)])[:, 0], name, rows
+
+
+def read_matching(given: ArrayLike, role: str, features: Columns) -> tuple[Array, str]:
+    """One number for each row of `features`, in their order, and the name that they go by."""
+    values, name, rows = read_numbers(given, role)
+    return _in_order(values, rows, role, features), name
+
+
+def read_like(given: ArrayLike, original: Columns) -> Columns:
+    """Read new rows as `original` was read. Columns match by name where both have names."""
+    wanted = [encoding.name for encoding in original.encodings]
+    if len(wanted) > 1 and isinstance(given, pd.Series):  # one row of a table
+        given = given.to_frame().T
+    table, names, rows = _open(given, "X")
+    if isinstance(table, pd.DataFrame) and original.named and names and names != wanted:
+        if missing := [name for name in wanted if names.count(name) != 1]:
             raise ValueError(f"The new rows need exactly one column named each of {missing}.")
-        return new.values[:, [new.names.index(name) for name in original.names]]
-    if len(new.names) != width:
+        table = table.iloc[:, [names.index(name) for name in wanted]]
+    elif table.ndim == 1 and len(table) == len(wanted) > 1:
+        table = np.reshape(table, (1, -1))
+    if _width(table) != len(wanted):
         raise ValueError(
-            f"The model has {width} feature(s) but the new rows have {len(new.names)}. "
+            f"The model has {len(wanted)} feature(s) but the new rows have {_width(table)}. "
             "Write each row as its own list: [[…], […]]."
         )
-    return new.values
+    return replace(original, values=_encode(table, list(original.encodings)), rows=rows)
 
 
-def _as_table(given: ArrayLike, role: str) -> pd.DataFrame:
+def _open(given: Any, role: str) -> tuple[Table, list[str], Rows]:
+    """The input as pandas or numpy holds it, with any column names and row labels."""
+    opened: tuple[Table, list[str], Rows]
+    if isinstance(given, dict):
+        given = pd.DataFrame({k: v if np.ndim(v) else [v] for k, v in given.items()})
+    if isinstance(given, pd.DataFrame):
+        unnamed = isinstance(given.columns, pd.RangeIndex)
+        opened = (
+            given,
+            [] if unnamed else [str(name) for name in given.columns.tolist()],
+            given.index,
+        )
+    elif isinstance(given, pd.Series):
+        opened = given, [] if given.name is None else [str(given.name)], given.index
+    elif isinstance(given, pd.Index | pd.api.extensions.ExtensionArray | np.ma.MaskedArray):
+        table = pd.DataFrame(given) if given.ndim > 1 else pd.Series(given)
+        opened = table, [str(name)] if (name := getattr(given, "name", None)) else [], None
+    else:
+        opened = _as_array(given, role), [], None
+    if opened[0].size == 0:
+        raise ValueError(f"{role} is empty.")
+    return opened
+
+
+def _as_array(given: Any, role: str) -> np.ndarray:
     try:
-        array = np.atleast_1d(given)
+        array = np.atleast_1d(np.asarray(given))
     except ValueError:
         raise ValueError(f"The rows of {role} have different lengths.") from None
     if array.ndim > 2:
         raise ValueError(f"{role} has {array.ndim} dimensions; it must be a column or a table.")
-    return pd.DataFrame(array)
+    # numpy turns a list of numbers and words wholly into words, NaN included.
+    return np.atleast_1d(np.array(given, dtype=object)) if array.dtype.kind in "US" else array
 
 
-def _first_non_number(table: pd.DataFrame, names: tuple[str, ...]) -> ValueError:
-    numbers = table.apply(pd.to_numeric, errors="coerce")
-    row, column = np.argwhere((numbers.isna() & table.notna()).to_numpy())[0]
-    return _not_numbers(names[column], f"row {table.index[row]} is {table.iat[row, column]!r}")
+def _width(table: Table) -> int:
+    return 1 if table.ndim == 1 else int(np.shape(table)[1])
 
 
-def _not_numbers(name: str, evidence: str) -> ValueError:
-    return ValueError(
-        f"Column {name!r} must hold numbers, but {evidence}. "
-        "For categories, make indicator columns with pd.get_dummies(X, drop_first=True)."
-    )
+def _require_one_column(table: Table, role: str) -> None:
+    if _width(table) != 1:
+        raise ValueError(f"{role} must be one column, but its shape is {table.shape}.")
+
+
+def _is_numeric(table: Table) -> bool:
+    dtypes = table.dtypes.tolist() if isinstance(table, pd.DataFrame) else [table.dtype]
+    return all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes)
+
+
+def _encode(table: Table, encodings: list[Encoding]) -> Array:
+    terms = [term for encoding in encodings for term in encoding.terms]
+    if all(encoding.kind == "number" for encoding in encodings) and _is_numeric(table):
+        return _copy(table, terms)
+    columns = zip(encodings, pd.DataFrame(table).items(), strict=True)
+    values = np.vstack([encoding.encode(column).T for encoding, (_, column) in columns]).T
+    return _require_finite(values, terms, table)
+
+
+def _copy(table: Table, names: list[str]) -> Array:
+    if isinstance(table, np.ndarray):
+        values = table.astype(np.float64)
+    else:
+        values = table.to_numpy(dtype=np.float64, copy=True)
+    return _require_finite(values.reshape(len(table), -1), names, table)
+
+
+def _require_finite(values: Array, names: list[str], table: Table) -> Array:
+    if not np.isfinite(values).all():
+        row, column = np.argwhere(~np.isfinite(values))[0]
+        label = row if isinstance(table, np.ndarray) else table.index[row]
+        problem = "a missing" if np.isnan(values[row, column]) else "an infinite"
+        raise unusable(names[column], label, problem)
+    return values
+
+
+def _labels_and_classes(table: Table, name: str) -> tuple[np.ndarray, list[Any]]:
+    if not _is_numeric(table):
+        column: Column = pd.DataFrame(table).iloc[:, 0].infer_objects()
+        refuse_missing(name, column)
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            return column.to_numpy(), list(Encoding.of(name, column).levels)
+        if column.dtype.kind not in "biuf":
+            return column.to_numpy(), list(text_levels(name, column))
+        table = column.astype(np.dtype(column.dtype.type))
+    _copy(table, [name])  # which refuses NaN and infinity
+    labels = np.ravel(table)
+    low, high = labels.min().item(), labels.max().item()
+    is_two_valued = low != high and np.all((labels == low) | (labels == high))  # spares a sort
+    return labels, [low, high] if is_two_valued else np.unique(labels).tolist()
+
+
+def _in_order(values: Array, rows: Rows, role: str, features: Columns) -> Array:
+    if len(values) != len(features.values):
+        raise ValueError(f"X has {len(features.values)} rows but {role} has {len(values)}.")
+    if features.rows is None or rows is None or rows.equals(features.rows):
+        return values
+    if not (rows.is_unique and features.rows.is_unique and features.rows.isin(rows).all()):
+        raise ValueError(
+            f"The row labels of X and {role} differ, so their rows cannot be paired. "
+            f"To pair them by position, pass {role}.to_numpy()."
+        )
+    return values[rows.get_indexer(features.rows)]

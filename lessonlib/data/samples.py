@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
@@ -100,6 +101,28 @@ def penguins() -> pd.DataFrame:
     }
     table: pd.DataFrame = load_penguins()[list(names)]
     return table.dropna().rename(columns=names).reset_index(drop=True)
+
+
+def breast_cancer() -> tuple[pd.DataFrame, "pd.Series[int]"]:
+    """30 measurements of 569 tumours, and 1 where malignant (Wolberg, Street, Mangasarian)."""
+    from sklearn.datasets import load_breast_cancer
+
+    features, is_benign = load_breast_cancer(return_X_y=True, as_frame=True)
+    return features, (1 - is_benign).rename("malignant")
+
+
+def rand_health() -> tuple[pd.DataFrame, "pd.Series[int]"]:
+    """Health, insurance and a year's visits to a doctor (the RAND Health Insurance Experiment)."""
+    from statsmodels.datasets import randhie as source
+
+    # The source does not record the individual-deductible plan's share consistently.
+    table = source.load_pandas().data.query("idp == 0").reset_index(drop=True)
+    features = {
+        "chronic disease (score)": table.disea,
+        "physical limitation": table.physlm,
+        "share of bill paid (%)": np.expm1(table.lncoins).round(),
+    }
+    return pd.DataFrame(features), table.mdvis.rename("visits (a year)")
 
 
 def diabetes() -> tuple[pd.DataFrame, "pd.Series[float]"]:

@@ -6,6 +6,7 @@ from numpy.random import Generator
 from lessonlib import maths
 from lessonlib.checking import Recipe
 from lessonlib.checking.calls import Arguments
+from lessonlib.exercises.logistic import labels
 from lessonlib.exercises.probes import distinct
 
 
@@ -143,5 +144,67 @@ RECIPES = [
     ),
     Recipe(
         "mape", f"{_SCORE} What is the MAPE, in per cent?", _predictions, revisits=["which-metric"]
+    ),
+    Recipe(
+        "log-likelihood",
+        "The residuals are {r}, and the noise is Gaussian with σ = {sigma}. What is the "
+        "log-likelihood?",
+        lambda rng: (distinct(rng, 3, -6, 6), int(rng.integers(3, 6))),
+        revisits=["log-density", "likelihood-claim", "laplace-loss"],
+    ),
+    Recipe(
+        "soft-threshold",
+        "One centred feature has Sxy = {sxy} and Sxx = {sxx}. What is the lasso's slope for λ = "
+        "{lam}?",
+        lambda rng: (float(distinct(rng, 1, -30, 30)[0]), *_whole(rng, (2, 8), (4, 16))),
+        revisits=["prior-to-lambda", "more-data"],
+    ),
+    Recipe(
+        "sigmoid",
+        "A logistic model gives the scores {z}. What are the probabilities?",
+        lambda rng: (distinct(rng, 2, -6, 6) / 2,),
+        revisits=["boundary", "sigmoid-derivative", "odds-to-probability"],
+    ),
+    Recipe(
+        "log-loss",
+        "The labels are {y} and the predicted probabilities are {p}. What is the log loss?",
+        lambda rng: (labels(rng, 3), distinct(rng, 3, 1, 9) / 10),
+        revisits=["separation"],
+    ),
+    Recipe(
+        "logistic-gradient",
+        "The rows of X are {X}, the labels are {y} and θ = {theta}. What is the gradient of the "
+        "mean log loss?",
+        lambda rng: (_three_points(rng)[0], labels(rng, 3), np.array([-rng.integers(1, 5), 1.0])),
+    ),
+    Recipe(
+        "row-gradient",
+        "SGD draws the row x = {x}, whose target is {y}. At θ = {theta}, what is the gradient of "
+        "its squared error?",
+        lambda rng: (
+            np.append(1, distinct(rng, 2, 2, 6)),
+            int(rng.integers(3, 30)),
+            distinct(rng, 3, -3, 4),
+        ),
+        revisits=["batch-noise", "epoch-steps", "sgd-claim"],
+    ),
+    Recipe(
+        "momentum-step",
+        "θ = {theta}, the velocity is {v} and the new gradient is {g}. With α = {alpha} and β = "
+        "{beta}, what are the new θ and velocity?",
+        lambda rng: (*distinct(rng, 3, -9, 9), 0.1, 0.8),
+        revisits=["adam-direction"],
+    ),
+    Recipe(
+        "hinge",
+        "With a knot at {knot}, what is the hinge column for x = {x}?",
+        lambda rng: (x := np.sort(distinct(rng, 4)), x[1] + 0.5),
+    ),
+    Recipe(
+        "poisson-gradient",
+        "The rows of X are {X}, the counts are {y} and θ = {theta}. What is the gradient of the "
+        "mean Poisson loss?",
+        lambda rng: (*_three_points(rng), distinct(rng, 2, 1, 4) / 10),
+        revisits=["rate-ratio", "which-model"],
     ),
 ]

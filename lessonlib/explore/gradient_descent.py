@@ -37,9 +37,10 @@ def learning_rate(
     if len(names) != 2:
         raise ValueError(f"The picture has room for one feature, but X has {len(names) - 1}.")
     x = observed.features.values[:, 0]
-    for name, values in zip(names, (x, observed.y), strict=True):
-        if np.ptp(values) == 0:
-            raise ValueError(f"Column {name!r} is constant, so there is no slope to find.")
+    if np.ptp(x) == 0:
+        raise ValueError(f"Column {names[0]!r} is constant, so there is no slope to find.")
+    if not observed.y.any():
+        raise ValueError(f"Column {names[1]!r} is all zeros, so descent starts at the minimum.")
     trials = {scaled: Trials(x, observed.y, scaled) for scaled in (False, True)}
     steps = [stop for stop in STEP_STOPS if gradient is None or stop <= MOST_STEPS]
     controls: dict[str, Slider | Switch] = {

@@ -3,8 +3,16 @@
 Here X is the design matrix, whose first column is all ones, and θ has the intercept first.
 """
 
-from lessonlib.maths.bowl import Bowl
-from lessonlib.maths.descent import descend, numerical_gradient
+from lessonlib.maths.bowl import Bowl, has_arrived, spread
+from lessonlib.maths.descent import (
+    Rule,
+    adam,
+    batches,
+    descend,
+    momentum,
+    numerical_gradient,
+    plain,
+)
 from lessonlib.maths.linear import (
     design_matrix,
     gradient,
@@ -17,6 +25,7 @@ from lessonlib.maths.linear import (
     predict,
     ridge,
 )
+from lessonlib.maths.logistic import log_loss, log_loss_of_scores, logistic_gradient, sigmoid
 from lessonlib.maths.metrics import adjusted_r_squared, mae, mape, mse, r_squared, residuals, rmse
 from lessonlib.maths.residual_checks import cooks_distance, durbin_watson, normal_quantiles
 from lessonlib.maths.scaling import standardise, unstandardise
@@ -25,28 +34,39 @@ from lessonlib.maths.types import Array
 __all__ = [
     "Array",
     "Bowl",
+    "Rule",
+    "adam",
     "adjusted_r_squared",
+    "batches",
     "cooks_distance",
     "descend",
     "design_matrix",
     "durbin_watson",
     "gradient",
+    "has_arrived",
     "hessian",
     "least_absolute",
     "least_squares",
+    "log_loss",
+    "log_loss_of_scores",
+    "logistic_gradient",
     "loss",
     "mae",
     "mape",
+    "momentum",
     "mse",
     "normal_equation",
     "normal_quantiles",
     "numerical_gradient",
+    "plain",
     "powers",
     "predict",
     "r_squared",
     "residuals",
     "ridge",
     "rmse",
+    "sigmoid",
+    "spread",
     "standardise",
     "unstandardise",
 ]

@@ -11,6 +11,20 @@ from lessonlib.maths.metrics import residuals
 from lessonlib.maths.types import Array, floats, vector
 
 
+def spread(y: Array) -> float:
+    """The scale on which errors in y matter: its SD, or a sliver of its size if it is constant."""
+    return float(max(y.std(), 1e-8 * np.abs(y).max()))
+
+
+def has_arrived(theta: Array, minimum: Array, excess: float, sizes: Array, scale: float) -> bool:
+    """Four right digits in each parameter, whose columns have these `sizes`, and no excess loss.
+
+    The loss alone would not do, since it is nearly level far along a narrow valley.
+    """
+    close = np.abs(theta - minimum) * sizes <= 1e-4 * np.abs(minimum) * sizes + 1e-6 * scale
+    return bool(close.all() and excess <= 1e-6 * scale**2)
+
+
 @dataclass(frozen=True)
 class Bowl:
     """All that gradient descent can feel of a data set, however many rows it has."""
@@ -36,7 +50,7 @@ class Bowl:
             curvatures=2 / len(y) * singular_values[::-1] ** 2,
             directions=rows[::-1].T,
             column_sizes=np.sqrt(np.mean(X**2, axis=0)),
-            target_spread=float(max(y.std(), 1e-8 * np.abs(y).max())),
+            target_spread=spread(y),
         )
 
     @property
@@ -58,15 +72,10 @@ class Bowl:
         return floats(((1 - factors) * (self.minimum @ self.directions)) @ self.directions.T)
 
     def is_minimum(self, theta: ArrayLike) -> bool:
-        """Whether θ has arrived: four right digits in each parameter, and J at its floor.
-
-        J alone would not do, since it is nearly level far along a narrow valley.
-        """
-        negligible = 1e-6 * self.target_spread
-        misses = np.abs(vector(theta) - self.minimum) * self.column_sizes
-        allowed = 1e-4 * np.abs(self.minimum) * self.column_sizes + negligible
-        excess = self.height(theta) - self.floor
-        return bool(np.all(misses <= allowed) and excess <= 1e-6 * self.target_spread**2)
+        excess = float(self.height(theta)) - self.floor
+        return has_arrived(
+            vector(theta), self.minimum, excess, self.column_sizes, self.target_spread
+        )
 
     def contour(self, level: float, points: int = 361) -> Array:
         """The ellipse on which J equals `level`, for a model with two parameters."""

@@ -3,14 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessonlib.maths.types import Array, vector
+from lessonlib.maths.types import Array, paired, vector
 
 
 def residuals(y: ArrayLike, y_hat: ArrayLike) -> Array:
     """r = y − ŷ. A single number for ŷ is the prediction for every row."""
-    targets, predictions = vector(y), vector(y_hat)
-    if np.ndim(y_hat) > 0 and len(targets) != len(predictions):
-        raise ValueError(f"There are {len(targets)} targets but {len(predictions)} predictions.")
+    targets, predictions = paired(y, y_hat)
     return targets - predictions
 
 
@@ -41,12 +39,12 @@ def r_squared(y: ArrayLike, y_hat: ArrayLike, baseline: float | None = None) -> 
 
     NaN when y is constant, since the baseline then leaves no error to remove.
     """
-    y = vector(y)
+    y, y_hat = paired(y, y_hat)
     if baseline is None:
         # The mean of equal numbers can miss them by a rounding error.
         baseline = float(np.clip(y.mean(), y.min(), y.max()))
     baseline_error = mse(y, baseline)
-    return 1 - mse(y, y_hat) / baseline_error if baseline_error > 0 else np.nan
+    return 1 - mse(y, y_hat.squeeze()) / baseline_error if baseline_error > 0 else np.nan
 
 
 def adjusted_r_squared(r2: float, n: int, d: int) -> float:

@@ -1,6 +1,6 @@
 """The array type that the formulas work in."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,3 +19,14 @@ def vector(values: ArrayLike) -> Array:
     if array.ndim != 1:
         raise ValueError(f"Expected a vector, but got an array of shape {array.shape}.")
     return array
+
+
+def paired(first: ArrayLike, second: ArrayLike) -> tuple[Array, Array]:
+    """Two vectors that pair up by position. A single number pairs with every entry."""
+    labels: list[Any] = [getattr(values, "index", None) for values in (first, second)]
+    if all(hasattr(index, "equals") for index in labels) and not labels[0].equals(labels[1]):
+        raise ValueError("The row labels of the two Series differ. Put their rows in one order.")
+    a, b = vector(first), vector(second)
+    if len(a) != len(b) and np.ndim(second) > 0:
+        raise ValueError(f"The two vectors have different lengths, {len(a)} and {len(b)}.")
+    return a, b

@@ -2,5 +2,13 @@
 
 from lessonlib.models.descent import DescentRun, gradient_descent
 from lessonlib.models.linear import LinearFit, fit_linear
+from lessonlib.models.logistic import LogisticFit, fit_logistic
 
-__all__ = ["DescentRun", "LinearFit", "fit_linear", "gradient_descent"]
+__all__ = [
+    "DescentRun",
+    "LinearFit",
+    "LogisticFit",
+    "fit_linear",
+    "fit_logistic",
+    "gradient_descent",
+]

@@ -1,23 +1,33 @@
-"""Gradient descent on the mean squared error, with a record of every step."""
+"""Descent on either model's loss, by any optimiser, with a record of every step."""
 
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from functools import cached_property
+from itertools import islice, repeat, takewhile
 from numbers import Integral, Real
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from tqdm import tqdm
 
 from lessonlib import maths
-from lessonlib.data.inputs import read_columns, read_observations
+from lessonlib.data.inputs import read_numbers
 from lessonlib.maths import Array
+from lessonlib.models.fit import read_ridge
+from lessonlib.models.objective import OBJECTIVES, Objective
 
 Status = Literal["converged", "diverged", "unfinished"]
 
 MOST_STEPS = 10_000_000
+BAR_AFTER_SECONDS = 3
+OPTIMISERS: dict[str, Callable[[], maths.Rule]] = {
+    "plain": maths.plain,
+    "momentum": maths.momentum,
+    "adam": maths.adam,
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,30 +38,37 @@ class DescentRun:
     """
 
     thetas: Array
-    losses: Array
     status: Status
+    _objective: Objective
 
     def __post_init__(self) -> None:
-        self.thetas.flags.writeable = self.losses.flags.writeable = False
+        self.thetas.flags.writeable = False
 
     @property
     def theta(self) -> Array:
         """Where the run ended."""
         return np.array(self.thetas[-1])
 
+    @cached_property
+    def losses(self) -> Array:
+        """The loss on all of the rows. Found on request, as it can cost more than the run did."""
+        losses = self._objective.losses(self.thetas)
+        losses.flags.writeable = False
+        return losses
+
     def table(self, steps: Iterable[int]) -> pd.DataFrame:
         """θ and J after each of the given numbers of steps."""
         rows = list(steps)
         names = [f"θ{j}" for j in range(self.thetas.shape[1])]
         table = pd.DataFrame(self.thetas[rows], index=pd.Index(rows, name="step"), columns=names)
-        return table.assign(J=self.losses[rows])
+        return table.assign(J=self._objective.losses(self.thetas[rows]))
 
     def __repr__(self) -> str:
         theta = ", ".join(f"{value:.6g}" for value in self.theta)
-        steps = len(self.losses) - 1
+        steps, (loss,) = len(self.thetas) - 1, self._objective.losses(self.thetas[-1:])
         return (
-            f"{self.status} after {steps:,} step{'' if steps == 1 else 's'}: "
-            f"θ = ({theta}), J = {self.losses[-1]:.6g}"
+            f"{self.status} after {steps:,} step{'' if steps == 1 else 's'}: θ = ({theta}), J = "
+            f"{loss:.6g}"
         )
 
 
@@ -61,38 +78,57 @@ def gradient_descent(
     learning_rate: float = 0.001,
     steps: int = 200,
     start: ArrayLike | None = None,
+    *,
+    model: str = "linear",
+    optimiser: str = "plain",
+    batch_size: int | None = None,
+    seed: int = 0,
+    ridge: float = 0,
 ) -> DescentRun:
-    """Fit an intercept and one slope for each feature, from `start` or else from zeros."""
+    """Fit an intercept and one slope for each feature, from `start` or else from zeros.
+
+    `model` is "linear" or "logistic", and `optimiser` is "plain", "momentum" or "adam". Each step
+    uses `batch_size` rows, shuffled by `seed`, or else all of them. Long runs show their progress.
+    """
     if not isinstance(learning_rate, Real) or not 0 < learning_rate < np.inf:
         raise ValueError(f"learning_rate must be a positive number, not {learning_rate!r}.")
     if not isinstance(steps, Integral) or not 0 <= steps <= MOST_STEPS:
         raise ValueError(f"steps must be a whole number from 0 to {MOST_STEPS:,}, not {steps!r}.")
-    observed = read_observations(X, y)
-    design, targets = maths.design_matrix(observed.features.values), observed.y
-    first = _read_start(start, design.shape[1])
-
-    path = maths.descend(partial(maths.gradient, design, targets), first, float(learning_rate))
-    bowl = maths.Bowl.of(design, targets)
-    with np.errstate(over="ignore", invalid="ignore"):
-        thetas = np.fromiter(islice(path, steps + 1), dtype=(np.float64, (len(first),)))
-        losses = bowl.height(thetas)
-    finite = np.logical_and.accumulate(np.isfinite(losses))
-    thetas, losses = thetas[finite], losses[finite]
-
-    status: Status = "unfinished"
-    if not finite.all():
-        status = "diverged"
-    elif maths.Bowl.of(design, targets, near=thetas[-1]).is_minimum(thetas[-1]):
-        status = "converged"
-    elif learning_rate > bowl.rate_limit and steps > 0 and losses[-1] > losses[-2] * (1 + 1e-12):
-        status = "diverged"
-    return DescentRun(thetas, losses, status)
-
-
-def _read_start(start: ArrayLike | None, parameters: int) -> Array:
-    if start is None:
-        return np.zeros(parameters)
-    first = read_columns(start, "start").values.ravel()
+    if batch_size is not None and (not isinstance(batch_size, Integral) or batch_size < 1):
+        raise ValueError(f"batch_size must be a whole number from 1 up, not {batch_size!r}.")
+    rule = _choose("optimiser", optimiser, OPTIMISERS)()
+    objective: Objective = _choose("model", model, OBJECTIVES)(X, y, read_ridge(ridge))
+    rows, parameters = objective.design.shape
+    first = np.zeros(parameters) if start is None else read_numbers(start, "start")[0]
     if len(first) != parameters:
         raise ValueError(f"start needs {parameters} values, intercept first, but has {len(first)}.")
-    return first
+
+    batches: Iterator[Any] = repeat(slice(None))
+    if is_sampled := batch_size is not None and batch_size < rows:
+        batches = maths.batches(rows, batch_size or rows, np.random.default_rng(seed))
+    path = maths.descend(
+        lambda at: objective.gradient(at, next(batches)), first, float(learning_rate), rule
+    )
+    bar = {"total": steps + 1, "unit": "step", "delay": BAR_AFTER_SECONDS, "file": sys.stdout}
+    with (
+        np.errstate(over="ignore", invalid="ignore"),
+        tqdm(islice(path, steps + 1), **bar) as shown,
+    ):
+        thetas = np.fromiter(takewhile(objective.is_in_range, shown), (np.float64, (parameters,)))
+    if len(thetas) == 0:
+        raise ValueError("start is so large that the loss there overflows.")
+
+    status: Status = "unfinished"
+    if len(thetas) > steps and objective.is_minimum(thetas[-1]):
+        status = "converged"
+    elif len(thetas) <= steps or objective.is_growing(
+        thetas, optimiser == "plain" and not is_sampled
+    ):
+        status = "diverged"
+    return DescentRun(thetas, status, objective)
+
+
+def _choose(setting: str, name: str, options: Mapping[str, Any]) -> Any:
+    if name not in options:
+        raise ValueError(f"{setting} must be one of {list(options)}, not {name!r}.")
+    return options[name]

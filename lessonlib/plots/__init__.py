@@ -6,7 +6,7 @@ A Series lends its name to its axis.
 """
 
 from lessonlib.plots.charts import curves, histogram, intervals
-from lessonlib.plots.fits import band, groups, lines, misses, sample_lines, scatter, squares
+from lessonlib.plots.fits import band, bells, groups, lines, misses, refits, scatter, squares
 from lessonlib.plots.geometry import plane, projection
 from lessonlib.plots.landscape import arrows, contours, marks, path
 from lessonlib.plots.panel import panels
@@ -15,6 +15,7 @@ from lessonlib.plots.residual_checks import five_steps, influence, qq, residuals
 __all__ = [
     "arrows",
     "band",
+    "bells",
     "contours",
     "curves",
     "five_steps",
@@ -30,8 +31,8 @@ __all__ = [
     "plane",
     "projection",
     "qq",
+    "refits",
     "residuals",
-    "sample_lines",
     "scatter",
     "squares",
 ]

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from lessonlib import maths
 from lessonlib.maths import Array
-from lessonlib.maths.types import floats, vector
+from lessonlib.maths.types import floats, paired, vector
 from lessonlib.plots import style
 from lessonlib.plots.panel import drawing, name_of
 
@@ -35,7 +35,7 @@ def scatter(
     with drawing(ax, settings, xlabel=name_of(x), ylabel=name_of(y)) as ax:
         earlier = sum(line.get_linestyle() == "None" for line in ax.lines)
         look = style.POINT_LOOKS[earlier % len(style.POINT_LOOKS)]
-        ax.plot(vector(x), vector(y), label=label, zorder=2.1, **look, **dots(np.size(x)))
+        ax.plot(*paired(x, y), label=label, zorder=2.1, **look, **dots(np.size(x)))
     return ax
 
 
@@ -118,13 +118,33 @@ def band(
     return ax
 
 
-def sample_lines(
-    x: ArrayLike, thetas: ArrayLike, truth: ArrayLike, *, ax: Axes | None = None, **settings: Any
+def refits(
+    x: ArrayLike, fits: ArrayLike, truth: ArrayLike, *, ax: Axes | None = None, **settings: Any
 ) -> Axes:
-    """Many faint lines, one for each row of `thetas`, around the true one."""
+    """Many faint fits around the truth. Each row of `fits` holds one's predictions at x."""
     with drawing(ax, settings, xlabel=name_of(x)) as ax:
-        for number, theta in enumerate(floats(thetas)):
-            label = "" if number else "one sample's fit"
-            ax.plot(*line_ends(theta, x), color=style.MODEL, alpha=0.3, linewidth=1, label=label)
-        ax.plot(*line_ends(truth, x), color=style.INK, linestyle="--", label="the true line")
+        faint = ax.plot(vector(x), floats(fits).T, color=style.MODEL, alpha=0.3, linewidth=1)
+        faint[0].set_label("one sample's fit")
+        ax.plot(vector(x), vector(truth), color=style.INK, linestyle="--", label="the truth")
+    return ax
+
+
+def bells(
+    x: ArrayLike,
+    y: ArrayLike,
+    theta: ArrayLike,
+    sigma: float,
+    *,
+    ax: Axes | None = None,
+    **settings: Any,
+) -> Axes:
+    """A line with a sideways bell curve at each x, and a bar for the density at each point."""
+    with drawing(lines(x, y, {"": theta}, ax=ax, **settings), {}) as ax:
+        xs, y_hat = vector(x), maths.predict(maths.design_matrix(x), theta)
+        widest, noise = 0.13 * np.ptp(xs), np.linspace(-3.5, 3.5, 71)
+        for at, middle in zip(xs, y_hat, strict=True):
+            edge = at + widest * np.exp(-(noise**2) / 2)
+            ax.fill_betweenx(middle + sigma * noise, at, edge, color=style.ORANGE, alpha=0.35, lw=0)
+        reach = widest * np.exp(-((maths.residuals(y, y_hat) / sigma) ** 2) / 2)
+        ax.hlines(vector(y), xs, xs + reach, color=style.INK, label="density at the point")
     return ax

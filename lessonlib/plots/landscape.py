@@ -14,12 +14,6 @@ from lessonlib.maths.types import floats, vector
 from lessonlib.plots import style
 from lessonlib.plots.panel import drawing
 
-_PATH_LOOK: dict[str, Any] = {
-    "color": style.MODEL,
-    "linewidth": 1.3,
-    "marker": "o",
-    "markersize": 4,
-}
 _MINIMUM_LOOK: dict[str, Any] = {
     "color": style.INK,
     "linestyle": "none",
@@ -75,7 +69,11 @@ def until_out_of_view(points: Array, ax: Axes) -> Array:
 def path(thetas: ArrayLike, *, label: str = "descent", ax: Axes, **settings: Any) -> Axes:
     """The steps of a descent, on contours that are already drawn."""
     with drawing(ax, settings) as ax:
-        ax.plot(*until_out_of_view(floats(thetas), ax).T, label=label, **_PATH_LOOK)
+        points = until_out_of_view(floats(thetas), ax)
+        look: dict[str, Any] = (
+            {"linewidth": 1.3, "marker": "o"} if len(points) <= 100 else {"linewidth": 0.8}
+        )
+        ax.plot(*points.T, label=label, color=style.MODEL, markersize=4, **look)
     return ax
 
 

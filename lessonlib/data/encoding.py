@@ -1,0 +1,138 @@
+"""How one column of a user's table becomes numbers, the same way at fitting and at predicting."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from lessonlib.maths import Array
+from lessonlib.maths.types import floats
+
+Column: TypeAlias = "pd.Series[Any]"
+Kind = Literal["number", "date", "duration", "category"]
+
+MOST_TEXT_LEVELS = 100
+_DAY = pd.Timedelta(days=1)
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(["datetime64", "datetime", "date", "period"], "date"),
+    **dict.fromkeys(["timedelta64", "timedelta"], "duration"),
+    "categorical": "category",
+}
+_INSIST = 'If these really are categories, say so with .astype("category").'
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """A date counts days since 1970. A category gets an indicator for each level but the first."""
+
+    name: str
+    kind: Kind = "number"
+    levels: tuple[Any, ...] = ()
+    has_baseline: bool = True
+
+    @classmethod
+    def of(cls, name: str, column: Column) -> Self:
+        if column.dtype.kind in "biufc":
+            return cls(name)
+        refuse_missing(name, column)
+        kind = _KINDS.get(infer_dtype(column))
+        if kind == "category":
+            levels = tuple(column.cat.remove_unused_categories().cat.categories)
+        elif kind:
+            return cls(name, kind)
+        elif np.mean(_as_numbers(column.drop_duplicates()).notna()) >= 0.5:
+            return cls(name)  # `encode` will name the cell that is not a number
+        else:
+            levels = text_levels(name, column)
+            if len(levels) > min(MOST_TEXT_LEVELS, max(10, len(column) / 2)):
+                raise ValueError(
+                    f"Column {name!r} is text with {len(levels):,} different values, such as "
+                    f"{levels[0]!r}. Drop it if it is an ID, or convert it if it holds numbers or "
+                    f"dates (pd.to_numeric, pd.to_datetime). {_INSIST}"
+                )
+        if len(levels) == 1:
+            raise ValueError(f"Column {name!r} is constant: it is always {levels[0]!r}. Drop it.")
+        return cls(name, "category", levels)
+
+    @property
+    def indicated(self) -> tuple[Any, ...]:
+        return self.levels[self.has_baseline :]
+
+    @property
+    def terms(self) -> list[str]:
+        if self.kind == "category":
+            return [f"{self.name} = {level}" for level in self.indicated]
+        return [self.name if self.kind == "number" else f"{self.name} (days)"]
+
+    def encode(self, column: Column) -> Array:
+        """One column for each term."""
+        refuse_missing(self.name, column)
+        if self.kind == "category":
+            codes = pd.Index(self.levels).get_indexer(pd.Index(column))
+            self._refuse(column, codes < 0, f"one of {list(self.levels)[:10]}")
+            return floats(np.equal.outer(codes, np.arange(self.has_baseline, len(self.levels))))
+        if self.kind == "number":
+            values = _as_numbers(column)
+            self._refuse(column, values.isna(), "numbers", advice=f" Correct it. {_INSIST}")
+        else:
+            values = self._as_days(column)
+            self._refuse(column, values.isna(), f"{self.kind}s")
+        return values.to_numpy(dtype=np.float64)[:, np.newaxis]
+
+    def _as_days(self, column: Column) -> Column:
+        if column.dtype.kind in "biuf":  # pandas would take these for nanoseconds
+            return column * np.nan
+        if self.kind == "duration":
+            return pd.to_timedelta(column, errors="coerce") / _DAY
+        if isinstance(column.dtype, pd.PeriodDtype):
+            column = pd.Series(pd.PeriodIndex(column).to_timestamp())
+        moments = pd.to_datetime(column, errors="coerce", utc=True, format="ISO8601")
+        return (moments - pd.Timestamp(0, unit="s", tz="UTC")) / _DAY
+
+    def _refuse(self, column: Column, is_bad: Any, wanted: str, advice: str = "") -> None:
+        if np.any(is_bad):
+            row = int(np.argmax(is_bad))
+            found = f"row {column.index[row]} is {column.astype(object).iloc[row]!r}"
+            raise ValueError(f"Column {self.name!r} must hold {wanted}, but {found}.{advice}")
+
+
+def text_levels(name: str, column: Column) -> tuple[Any, ...]:
+    """The different values in alphabetical order, unless two differ only in case or spacing."""
+    seen: dict[str, Any] = {}
+    for level in column.unique():
+        if (twin := seen.setdefault(str(level).strip().casefold(), level)) is not level:
+            raise ValueError(
+                f"Column {name!r} has both {twin!r} and {level!r}. Use one spelling. {_INSIST}"
+            )
+    return tuple(seen[key] for key in sorted(seen))
+
+
+def refuse_missing(name: str, column: Column) -> None:
+    is_missing = column.isna()
+    if column.dtype.kind == "O":
+        is_missing |= column.isin(["", " "])
+    if is_missing.any():
+        raise unusable(name, column.index[int(np.argmax(is_missing))], "a missing")
+
+
+def unusable(name: str, row: object, problem: str) -> ValueError:
+    return ValueError(
+        f"Column {name!r} has {problem} value in row {row}. Correct it, or leave such rows out of "
+        "both X and y; table.dropna() drops the missing ones."
+    )
+
+
+def _as_numbers(column: Column) -> Column:
+    if column.dtype.kind in "biuf":
+        return column
+
+    def number(value: Any) -> float:
+        try:
+            return float(value) if not isinstance(value, complex) else np.nan
+        except (TypeError, ValueError):
+            return np.nan
+
+    # pd.to_numeric would turn dates into numbers, and refuse a Fraction.
+    return column.astype(object).map(number).astype(np.float64)

@@ -1,0 +1,82 @@
+"""Logistic regression with standard errors."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lessonlib import maths
+from lessonlib.data.inputs import read_labelled
+from lessonlib.maths import Array
+from lessonlib.models.fit import Fit, read_ridge
+from lessonlib.models.newton import maximise_likelihood
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LogisticFit(Fit):
+    """A fitted logistic model. Its probabilities are those of `classes[1]`."""
+
+    _STATISTIC = "z"
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        return self._observed.classes
+
+    @property
+    def fitted(self) -> Array:
+        """The probability for each row that was fitted."""
+        return maths.sigmoid(self._scores)
+
+    @property
+    def log_loss(self) -> float:
+        """The mean over the rows that were fitted, with no penalty."""
+        return maths.log_loss_of_scores(self._observed.y, self._scores)
+
+    def predict_proba(self, X_new: ArrayLike) -> Array:
+        """One probability for each new row."""
+        return maths.sigmoid(self._solution.predict(self._new_rows(X_new)))
+
+    def predict(self, X_new: ArrayLike, threshold: float = 0.5) -> np.ndarray:
+        """A label for each new row: `classes[1]` where its probability reaches the threshold."""
+        if not 0 <= threshold <= 1:
+            raise ValueError(f"threshold must lie between 0 and 1, not {threshold!r}.")
+        return np.take(self.classes, self.predict_proba(X_new) >= threshold)
+
+    @property
+    def _scores(self) -> Array:
+        return self._solution.predict(self._observed.features.values)
+
+    @property
+    def _noise(self) -> float:
+        return 1
+
+    @property
+    def _t_degrees(self) -> float:
+        return np.inf  # no noise is estimated, so the normal distribution applies
+
+    def _summary(self) -> str:
+        no, yes = self.classes
+        question = f"whether {self.target} is {yes} and not {no}"
+        return (
+            f"Predicts {question}, from {len(self._observed.y):,} rows. Log loss = "
+            f"{self.log_loss:.4f}."
+        )
+
+    def _effect(self, coefficient: float) -> str:
+        # Near 1, or past what a float holds, the factor's own digits would say nothing.
+        readable = 0.005 < abs(coefficient) < 20
+        factor = f"{np.exp(coefficient):.4g}" if readable else f"exp({coefficient:.4g})"
+        return f"{factor} times the odds that {self.target} is {self.classes[1]}"
+
+
+def fit_logistic(
+    X: ArrayLike, y: ArrayLike, *, intercept: bool = True, ridge: float = 0, positive: Any = None
+) -> LogisticFit:
+    """Fit the probability of one of y's two classes, by maximum likelihood.
+
+    That class is `positive`, or else the later in order: 1, True or "yes". There is no penalty
+    unless `ridge` is given, which is λ in (the summed log loss) + λ‖θ₁…θ_d‖².
+    """
+    ridge, observed = read_ridge(ridge), read_labelled(X, y, positive, intercept)
+    return LogisticFit(observed, maximise_likelihood(observed, bool(intercept), ridge), ridge)
