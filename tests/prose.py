@@ -15,6 +15,7 @@ import re
 from decimal import Decimal
 from itertools import pairwise
 
+DOLLAR = r"<span>\$</span>"  # bare, even if escaped, two of them enclose a formula in JupyterLab
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?"
 _IN_OUTPUT = re.compile(rf"(?<![\w.])(-?)\$?({_DIGITS})")
 _IN_PROSE = re.compile(
@@ -43,7 +44,7 @@ def input_numbers(cells):
 
 def quoted_figures(markdown):
     text = _NOT_FIGURES.sub(" ", _GIVEN.sub("", markdown))
-    text = text.replace("{,}", ",").replace("−", "-")
+    text = text.replace(DOLLAR, "\\$").replace("{,}", ",").replace("−", "-")
     text = re.sub(r"\s*\\times\s*10\^\{?(-?\d+)\}?", r"e\1", text)
     text = re.sub(r"\^\{-?\d+\}|\\t?frac\d\d|\\[A-Za-z]+", " ", text)
     return [

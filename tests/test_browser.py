@@ -3,13 +3,17 @@
 import re
 from base64 import b64decode
 
+import nbformat
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 import lessonlib as ll
+from lessonlib.jupyter.lessons import originals
+from lessonlib.jupyter.rerun import METADATA
 from tests import lab
 from tests.oracles import plain_descent
+from tests.prose import DOLLAR
 
 area, price = ll.data.houses()
 expect.set_options(timeout=30_000)
@@ -136,3 +140,20 @@ def test_checking_answers_and_interrupting_an_endless_one(page, link, tmp_path):
     expect(outputs.nth(1)).to_contain_text("Correct")
     expect(outputs.nth(2)).to_contain_text("1 of 1")
     assert list((tmp_path / "lessons/.lessonlib-progress").iterdir())
+
+
+def test_every_formula_is_typeset_and_every_dollar_is_not(page, link, tmp_path):
+    lessons = [nbformat.read(path, as_version=4) for path in originals()]
+    cells = [cell for lesson in lessons for cell in lesson.cells if cell.cell_type == "markdown"]
+    text = "\n\n".join(cell.source for cell in cells)  # one cell, so that all of it is rendered
+    notebook = nbformat.v4.new_notebook(
+        cells=[nbformat.v4.new_markdown_cell(text)], metadata=METADATA
+    )
+    nbformat.write(notebook, tmp_path / "lessons/prose.ipynb")
+    lab.open_notebook(page, link, "prose.ipynb")
+    rendered = page.locator(f"{lab.NOTEBOOK} .jp-RenderedMarkdown")
+    formulas = re.findall(r"\$\$.*?\$\$|\$.*?\$", text.replace(DOLLAR, ""), flags=re.DOTALL)
+    expect(rendered.locator("mjx-container")).to_have_count(len(formulas), timeout=120_000)
+    expect(rendered.locator("mjx-merror")).to_have_count(0)
+    assert rendered.text_content().count("$") == text.count(DOLLAR)
+    assert "\\" not in rendered.text_content()

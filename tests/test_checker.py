@@ -61,6 +61,8 @@ def with_first_wrong(X, y, t):
         ("mse", lambda y, p: np.mean((leftover - p) ** 2), "notebook-variable"),
         ("mse", lambda y, p: np.sum((y - p) ** 2) / 5, "fixed-size"),
         ("mse", lambda y, p: f"{maths.mse(y, p)}", "not-numbers"),
+        ("mse", lambda y, p: [], "not-numbers"),
+        ("hinge", lambda x, k: max(0, x - k), "array-as-condition"),
         ("mse", prints, "print-for-return"),
         ("mse", forgets, "no-return"),
         ("mse", 4.5, "not-a-function"),
@@ -98,6 +100,25 @@ def test_a_mistake_that_nobody_listed_is_named(name, answer, mistake):
     verdict = unlisted(name, answer)
     assert verdict.status in {"wrong", "error"}
     assert verdict.mistake == mistake
+
+
+@pytest.mark.parametrize("cut", [0.25, 0.4, 0.6, 1])
+def test_a_misplaced_cut_off_does_not_pass(cut):
+    assert not ll.check(
+        "soft-threshold",
+        lambda xy, xx, lam: (abs(xy) > cut * lam) * (xy - np.sign(xy) * lam / 2) / xx,
+    )
+
+
+def test_a_wrong_whole_number_is_not_blamed_on_rounding():
+    assert ll.check("epoch-steps", 50).mistake is None
+
+
+def test_a_notebook_variable_is_pointed_out_beside_any_other_diagnosis():
+    assert (
+        "`n` from the notebook"
+        in ll.check("row-gradient", lambda x, y, t: 2 / n * (x @ t - y) * x).message
+    )
 
 
 def test_two_slips_at_once():

@@ -70,7 +70,10 @@ def test_set_takes_the_nearest_stop_of_the_new_scene(explorer):
     assert explorer.set(at=7.7, double=True).values["at"] == 8
 
 
-@pytest.mark.parametrize(("values", "cause"), [({"a": 1}, "'at'"), ({"double": "yes"}, "one of")])
+@pytest.mark.parametrize(
+    ("values", "cause"),
+    [({"a": 1}, "'at'"), ({"double": "yes"}, "one of"), ({"at": float("nan")}, "one of")],
+)
 def test_set_names_what_it_accepts(explorer, values, cause):
     with pytest.raises(ValueError, match=cause):
         explorer.set(**values)

@@ -186,6 +186,28 @@ def test_dates_count_days(dates):
         fit.predict([6])
 
 
+def test_a_series_is_one_row_or_one_named_column():
+    table = pd.DataFrame({"age": [3, 1, 4, 1, 5], "area": x5, "kind": "flat"})
+    one, two = (ll.fit_linear(table[names], y5) for names in (["area"], ["area", "age"]))
+    assert_allclose(one.predict(table.iloc[0]), one.fitted[:1])
+    assert_allclose(two.predict(table.to_dict("records")), two.fitted)
+    with pytest.raises(ValueError, match="'area'"):
+        one.predict(table.age)
+    with pytest.raises(ValueError, match="'age'"):
+        two.predict(table.area[:2])
+
+
+def test_advice_leads_somewhere():
+    with pytest.raises(ValueError, match="use logistic regression"):
+        ll.fit_linear(x5, list("ababa"))
+    with pytest.raises(ValueError, match="VIFs are infinite"):
+        _ = ll.fit_linear(np.c_[x5, x5], y5, ridge=1).vif
+    with pytest.raises(ValueError, match=r"such as 'x'\. Standardise"):
+        ll.fit_logistic([0] * 6 + [1e9] * 3, [0, 1, 0, 1, 0, 0, 1, 1, 1], ridge=1)
+    with pytest.raises(ValueError, match="must hold dates"):
+        ll.fit_linear(days, y5).predict(days - days[0])
+
+
 def test_durations_count_days():
     assert ll.fit_linear(days - days[0], y5).theta[1] == pytest.approx(1.99)
 
@@ -212,6 +234,10 @@ BAD_DATA = [
         "'size' must hold numbers, but row 2 is 'n/a'",
     ),
     ({"id": [f"A{i}" for i in range(40)]}, zero_one * 8, "'id' is text with 40 different values"),
+    *(
+        (text * 2 + text[:1], zero_one, "written as text")
+        for text in (["$10", "$1,500"], ["5%", "7%"], ["2020-01-01", "2020-02-01"])
+    ),
     (["red", "Red ", "blue", "red", "blue"], zero_one, "both 'red' and 'Red '"),
     (
         pd.DataFrame(np.eye(5)[:, :2], columns=["a", "a"]),

@@ -152,6 +152,32 @@ def test_status_allows_for_swings_and_noise(x, rate, steps, options, status):
     assert ll.gradient_descent(x, price, rate, steps, **options).status == status
 
 
+@pytest.mark.parametrize(
+    ("x", "y", "rate", "options"),
+    [
+        (area, price, 0.004, {"optimiser": "momentum"}),
+        (area, price, 50, {"optimiser": "adam"}),
+        (range(1, 7), [0, 0, 1, 0, 1, 1], 1, {"model": "logistic"}),
+        ([-1, 0, 1], [0, 0, 0], 0.1, {"start": [1, 1]}),
+    ],
+)
+def test_a_run_that_converges_is_never_called_diverged_on_the_way(x, y, rate, options):
+    statuses = [
+        ll.gradient_descent(x, y, rate, steps, **options).status for steps in (*range(40), 3000)
+    ]
+    assert "diverged" not in statuses
+    assert statuses[-1] == "converged"
+
+
+def test_a_labelled_start_pairs_by_term():
+    start = ll.fit_linear(area, price).table()["coefficient"]
+    assert_allclose(ll.gradient_descent(area, price, steps=0, start=start[::-1]).theta, start)
+    with pytest.raises(ValueError, match="one value for each of"):
+        ll.gradient_descent(area, price, start=start.add_prefix("my "))
+    with pytest.raises(ValueError, match="ended at step 200"):
+        ll.gradient_descent(area, price).table([0, 500])
+
+
 def test_only_a_long_run_shows_a_progress_bar(capsys, monkeypatch):
     ll.gradient_descent(area, price)
     assert capsys.readouterr().out == ""

@@ -8,7 +8,7 @@ import pytest
 
 from lessonlib.jupyter.lessons import originals
 from lessonlib.jupyter.rerun import METADATA
-from tests.prose import unsupported_figures
+from tests.prose import DOLLAR, unsupported_figures
 
 LESSONS = {path.name: nbformat.read(path, as_version=4) for path in originals()}
 
@@ -69,8 +69,8 @@ def test_it_opens_with_its_aims_and_closes_with_takeaways(lesson):
 
 
 def test_money_is_not_mistaken_for_maths(lesson):
-    text = re.sub(r"\$\$.*?\$\$|`.*?`|\\\$", "", prose(lesson), flags=re.DOTALL)
-    assert [line for line in text.splitlines() if line.count("$") % 2] == []
+    text = re.sub(r"\$\$.*?\$\$|`.*?`", "", prose(lesson).replace(DOLLAR, ""), flags=re.DOTALL)
+    assert [line for line in text.splitlines() if line.count("$") % 2 or "\\$" in line] == []
 
 
 def test_links_lead_somewhere(lesson):

@@ -35,6 +35,11 @@ _CAUSES = [
         "dimensions",
         "That array does not have the number of dimensions that you expect. Vectors here are flat.",
     ),
+    (
+        r"truth value of an array",
+        "array-as-condition",
+        "`if`, `max` and `min` take single numbers. For arrays, use `np.where` or `np.maximum`.",
+    ),
     (r"Cannot cast ufunc", "integer-array", "That array holds integers. Start it with floats."),
     (
         r"could not (be )?broadcast|non-broadcastable",

@@ -36,7 +36,7 @@ def _ignores(exercise: Function, function: Answer, change: Callable[..., Argumen
     return mattered >= 2
 
 
-def _outside_data(function: Answer) -> list[str]:
+def outside_data(function: Answer) -> list[str]:
     """The notebook's variables that a function reads, other than modules and functions."""
     if not isinstance(function, FunctionType):
         return []
@@ -48,7 +48,7 @@ def _outside_data(function: Answer) -> list[str]:
 
 def notebook_variables(exercise: Function, function: Answer) -> Diagnosis | None:
     """It reads the notebook's variables, and would be right if those followed the arguments."""
-    names = _outside_data(function)
+    names = outside_data(function)
 
     def stand_ins(arguments: Arguments) -> list[Any]:
         first = np.asarray(arguments[0])
@@ -92,7 +92,7 @@ def ignored_argument(exercise: Function, function: Answer) -> Diagnosis | None:
     if not ignored:
         return None
     message = f"Your result does not depend on {' or '.join(ignored)}, and it should."
-    if names := " and ".join(f"`{name}`" for name in _outside_data(function)):
+    if names := " and ".join(f"`{name}`" for name in outside_data(function)):
         return Diagnosis("notebook-variable", f"{message} It takes {names} from the notebook.")
     return Diagnosis("ignored-argument", message)
 

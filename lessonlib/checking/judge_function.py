@@ -1,6 +1,7 @@
 """Judge an answer that is a function, by what it does on the exercise's probes."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from inspect import signature
 from typing import Any
@@ -57,6 +58,18 @@ def _try_out(exercise: Function, function: Answer) -> Verdict:
     if all(passed):
         return Verdict("correct", None, exercise.explanation)
 
+    verdict = _explain(exercise, function, outcomes, passed)
+    outside = ", ".join(f"`{name}`" for name in experiments.outside_data(function))
+    if outside and verdict.mistake != "notebook-variable":
+        aside = f"Your function also takes {outside} from the notebook. Did you mean it to?"
+        return replace(verdict, message=f"{verdict.message}\n\n{aside}")
+    return verdict
+
+
+def _explain(
+    exercise: Function, function: Answer, outcomes: Sequence[Outcome], passed: Sequence[bool]
+) -> Verdict:
+    right = _known_outcomes(exercise, exercise.answer)
     diagnosis = next(filter(None, _diagnoses(exercise, function, outcomes, passed)), None)
     for probe, outcome in zip(exercise.probes, outcomes, strict=True):
         if outcome.error:

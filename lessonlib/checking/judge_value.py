@@ -49,11 +49,12 @@ def _diagnoses(exercise: Number, got: Array, expected: Array) -> Iterator[Diagno
             yield from (Diagnosis(m.name, m.message) for m in matches.values())
 
     yield from listed(digits=3)
-    if agree(got, expected, digits=2):
+    is_roundable = np.any(expected % 1) or np.abs(expected).max() >= 100  # 50 is no rounding of 48
+    if is_roundable and agree(got, expected, digits=2):
         yield TOO_FEW_DIGITS
     if got.shape != expected.shape or not np.allclose(got, expected, rtol=0.05):
         yield from listed(digits=2)  # any closer, and two digits cannot tell which was meant
-    if agree(got, expected, digits=1):
+    if is_roundable and agree(got, expected, digits=1):
         yield TOO_FEW_DIGITS
     if got.shape != expected.shape:
         yield Diagnosis(

@@ -19,11 +19,17 @@ def as_numbers(answer: Any) -> Array | None:
     if isinstance(answer, Iterator):
         answer = list(answer)
     try:
-        if isinstance(answer, list | tuple):  # its items may mix numbers and one-entry arrays
+        if (
+            isinstance(answer, list | tuple) and answer
+        ):  # its items may mix numbers and one-entry arrays
             items = [as_numbers(item) for item in answer]
             return None if any(item is None for item in items) else np.array(items, float).squeeze()
         array = np.real_if_close(np.asarray(answer))
-        return None if array.dtype.kind in "cUS" else array.astype(np.float64).squeeze()
+        return (
+            None
+            if array.dtype.kind in "cUS" or array.size == 0
+            else array.astype(np.float64).squeeze()
+        )
     except (TypeError, ValueError, OverflowError):
         return None
 

@@ -1,5 +1,6 @@
 """How one column of a user's table becomes numbers, the same way at fitting and at predicting."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeAlias
 
@@ -20,6 +21,7 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(["timedelta64", "timedelta"], "duration"),
     "categorical": "category",
 }
+_NUMBER_OR_DATE = re.compile(r"\s*([-+($€£¥ ]*\d[\d,. ]*[%$€£)]?\s*$|\d{1,4}[-/]\d\d?[-/]\d)")
 _INSIST = 'If these really are categories, say so with .astype("category").'
 
 
@@ -31,6 +33,7 @@ class Encoding:
     kind: Kind = "number"
     levels: tuple[Any, ...] = ()
     has_baseline: bool = True
+    advice: str = _INSIST  # for when a column of numbers holds something else
 
     @classmethod
     def of(cls, name: str, column: Column) -> Self:
@@ -46,11 +49,16 @@ class Encoding:
             return cls(name)  # `encode` will name the cell that is not a number
         else:
             levels = text_levels(name, column)
+            if np.mean([bool(_NUMBER_OR_DATE.match(str(level))) for level in levels]) >= 0.5:
+                raise ValueError(
+                    f"Column {name!r} holds numbers or dates written as text, such as "
+                    f"{levels[0]!r}."
+                    f"Convert it first, with pd.to_numeric or pd.to_datetime. {_INSIST}"
+                )
             if len(levels) > min(MOST_TEXT_LEVELS, max(10, len(column) / 2)):
                 raise ValueError(
                     f"Column {name!r} is text with {len(levels):,} different values, such as "
-                    f"{levels[0]!r}. Drop it if it is an ID, or convert it if it holds numbers or "
-                    f"dates (pd.to_numeric, pd.to_datetime). {_INSIST}"
+                    f"{levels[0]!r}. Drop it if it is an ID. {_INSIST}"
                 )
         if len(levels) == 1:
             raise ValueError(f"Column {name!r} is constant: it is always {levels[0]!r}. Drop it.")
@@ -75,15 +83,15 @@ class Encoding:
             return floats(np.equal.outer(codes, np.arange(self.has_baseline, len(self.levels))))
         if self.kind == "number":
             values = _as_numbers(column)
-            self._refuse(column, values.isna(), "numbers", advice=f" Correct it. {_INSIST}")
+            self._refuse(column, values.isna(), "numbers", advice=f" {self.advice}".rstrip())
         else:
             values = self._as_days(column)
             self._refuse(column, values.isna(), f"{self.kind}s")
         return values.to_numpy(dtype=np.float64)[:, np.newaxis]
 
     def _as_days(self, column: Column) -> Column:
-        if column.dtype.kind in "biuf":  # pandas would take these for nanoseconds
-            return column * np.nan
+        if column.dtype.kind not in {"O", "m" if self.kind == "duration" else "M"}:
+            return pd.Series(np.nan, column.index)  # pandas would take a number for nanoseconds
         if self.kind == "duration":
             return pd.to_timedelta(column, errors="coerce") / _DAY
         if isinstance(column.dtype, pd.PeriodDtype):

@@ -86,7 +86,8 @@ def read_numbers(given: ArrayLike, role: str) -> tuple[Array, str, Rows]:
     table, names, rows = _open(given, role)
     _require_one_column(table, role)
     name = names[0] if names else role
-    return _encode(table, [Encoding(name)])[:, 0], name, rows
+    advice = "For a target with two labels, use logistic regression." if role == "y" else ""
+    return _encode(table, [Encoding(name, advice=advice)])[:, 0], name, rows
 
 
 def read_matching(given: ArrayLike, role: str, features: Columns) -> tuple[Array, str]:
@@ -98,8 +99,11 @@ def read_matching(given: ArrayLike, role: str, features: Columns) -> tuple[Array
 def read_like(given: ArrayLike, original: Columns) -> Columns:
     """Read new rows as `original` was read. Columns match by name where both have names."""
     wanted = [encoding.name for encoding in original.encodings]
-    if len(wanted) > 1 and isinstance(given, pd.Series):  # one row of a table
-        given = given.to_frame().T
+    if isinstance(given, pd.Series) and original.named:
+        if all(name in given.index for name in wanted):  # one row of a table
+            given = given.to_frame().T
+        elif given.name is not None:  # one column, which must have the right name
+            given = given.to_frame(str(given.name))
     table, names, rows = _open(given, "X")
     if isinstance(table, pd.DataFrame) and original.named and names and names != wanted:
         if missing := [name for name in wanted if names.count(name) != 1]:
@@ -118,7 +122,9 @@ def read_like(given: ArrayLike, original: Columns) -> Columns:
 def _open(given: Any, role: str) -> tuple[Table, list[str], Rows]:
     """The input as pandas or numpy holds it, with any column names and row labels."""
     opened: tuple[Table, list[str], Rows]
-    if isinstance(given, dict):
+    if isinstance(given, list) and given and isinstance(given[0], dict):
+        given = pd.DataFrame(given)
+    elif isinstance(given, dict):
         given = pd.DataFrame({k: v if np.ndim(v) else [v] for k, v in given.items()})
     if isinstance(given, pd.DataFrame):
         unnamed = isinstance(given.columns, pd.RangeIndex)

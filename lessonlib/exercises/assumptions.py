@@ -174,7 +174,8 @@ DRIFTING_HARM = Choice(
         Mistake(
             "large-n-cures-it",
             "d",
-            "More rows cure non-normality. They do not make dependent rows independent.",
+            "More rows protect a slope's interval from non-normal noise, but not from dependent "
+            "noise.",
         ),
     ],
 )

@@ -76,6 +76,7 @@ TREE_CUT = Number(
             [4, 13],
             "The cut is right. But under squared error, a leaf predicts its mean.",
         ),
+        Mistake("means-of-x", [2, 4], "The cut is right, but you averaged x. A leaf predicts y."),
     ],
 )
 
@@ -123,6 +124,11 @@ BIAS_VARIANCE = Number(
             "squared-too-late",
             81,
             "You added and then squared. The cross terms vanish, so square each part first.",
+        ),
+        Mistake(
+            "sd-for-variance",
+            27,
+            "You took the predictions' standard deviation for their variance.",
         ),
     ],
 )
@@ -198,6 +204,21 @@ POISSON_GRADIENT = Function(
             "brackets",
             lambda X, y, t: X.T @ np.exp(X @ t - y) / len(y),
             "You subtracted y inside the exponential.",
+        ),
+        Mistake(
+            "chain-unfinished",
+            lambda X, y, t: (np.exp(X @ t) - y) / len(y),
+            "That has an entry for each row. The chain rule has one more link, from z to θ.",
+        ),
+        Mistake(
+            "chain-unfinished",
+            lambda X, y, t: np.exp(X @ t) - y,
+            "That has an entry for each row. The chain rule has one more link, from z to θ.",
+        ),
+        Mistake(
+            "loss-for-gradient",
+            lambda X, y, t: np.mean(np.exp(X @ t) - y * (X @ t)),
+            "That is the loss itself. Differentiate it.",
         ),
     ],
     probe=lambda rng, n, p: (
@@ -275,6 +296,11 @@ VIF = Number(
             "neither-squared-nor-rooted",
             25,
             "R² is the square of the correlation, and a standard error is the root of a variance.",
+        ),
+        Mistake(
+            "upside-down",
+            np.sqrt(1 - 0.96**2),
+            "That would make the error smaller. The VIF is one over what is left.",
         ),
     ],
 )

@@ -319,7 +319,8 @@ WHICH_INTERVAL = Choice(
     "which-interval",
     solution='answer = "b"',
     explanation=(
-        "Under its root, everything fades with n. The prediction interval keeps its 1, for the "
+        "Under the confidence interval's root, everything fades with n. The prediction interval "
+        "keeps its 1, for the"
         "new case's own noise."
     ),
     hints=[

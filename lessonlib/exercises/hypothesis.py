@@ -109,7 +109,7 @@ SHAPE_OF_X = Number(
         "is y."
     ),
     hints=[
-        "Which of the four measurements are features?",
+        "The price is the target. Does it belong in X?",
         "X has one more column than there are features.",
     ],
     mistakes=[

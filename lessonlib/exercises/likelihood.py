@@ -3,6 +3,7 @@
 import numpy as np
 
 from lessonlib.checking import Choice, Function, Lesson, Mistake, Number
+from lessonlib.checking.exercise import PROBE_SHAPES
 from lessonlib.exercises import probes
 
 _ROOT_TWO_PI = np.sqrt(2 * np.pi)
@@ -137,6 +138,11 @@ LOG_LIKELIHOOD = Function(
             lambda r, s: -len(r) * np.log(s * _ROOT_TWO_PI) - r.sum() ** 2 / (2 * s**2),
             "You squared after adding up the residuals.",
         ),
+        Mistake(
+            "constant-n-times-over",
+            lambda r, s: -(len(r) ** 2) * np.log(s * _ROOT_TWO_PI) - r @ r / (2 * s**2),
+            "Your constant is multiplied by n and also summed over the rows.",
+        ),
     ],
     probe=lambda rng, n, p: (probes.distinct(rng, n, -7, 7), round(rng.uniform(2.2, 5), 1)),
 )
@@ -217,6 +223,13 @@ MORE_DATA = Choice(
     ],
 )
 
+
+def _either_side_of_the_cut(rng: np.random.Generator, rows: int, columns: int) -> tuple[float, ...]:
+    sxy_over_lam = dict(zip(PROBE_SHAPES, (2.5, -3, 0.45, -0.45, 0.55, -0.55, 1.5), strict=True))
+    lam = 2.0 * int(rng.integers(2, 6))
+    return round(lam * sxy_over_lam[rows, columns], 2), round(rng.uniform(2, 9), 1), lam
+
+
 SOFT_THRESHOLD = Function(
     "soft-threshold",
     solution="""
@@ -267,12 +280,23 @@ SOFT_THRESHOLD = Function(
             lambda xy, xx, lam: xy / (xx + lam),
             "That is the ridge slope, which never reaches zero.",
         ),
+        Mistake(
+            "negative-pushed-away",
+            lambda xy, xx, lam: (xy - lam / 2) / xx * (abs(xy) > lam / 2),
+            "Your negative slopes are pushed away from zero. The penalty pulls from both sides.",
+        ),
+        Mistake(
+            "wrong-cut",
+            lambda xy, xx, lam: (xy - np.sign(xy) * lam / 2) / xx * (abs(xy) > lam),
+            "Your slopes are shrunk rightly, but too many are set to zero. Check the cut-off.",
+        ),
+        Mistake(
+            "brackets",
+            lambda xy, xx, lam: (xy - np.sign(xy) * lam / 2 / xx) * (abs(xy) > lam / 2),
+            "Only the λ term is divided by Sxx. Put brackets round the top.",
+        ),
     ],
-    probe=lambda rng, n, p: (
-        {3: 9.0 * (-1) ** p, 4: 1.5, 5: 14.0, 7: -1.0}.get(n, -20.0),
-        round(rng.uniform(2, 9), 1),
-        round(rng.uniform(4, 7), 1),
-    ),
+    probe=_either_side_of_the_cut,
 )
 
 LESSON = Lesson(

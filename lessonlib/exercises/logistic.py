@@ -48,7 +48,7 @@ SIGMOID = Function(
         ),
         Mistake("odds", np.exp, "That is the odds, which can be above 1."),
     ],
-    probe=lambda rng, n, p: (probes.distinct(rng, n, -9, 9) / 2,),
+    probe=lambda rng, n, p: (probes.distinct(rng, n, -16, 16) / 2,),
 )
 
 BOUNDARY = Number(
@@ -269,6 +269,11 @@ ODDS_TO_PROBABILITY = Number(
             "You took the starting probability for odds. Convert it first.",
         ),
         Mistake("other-class", 4 / 7, "That is the probability of being benign."),
+        Mistake(
+            "added-to-log-odds",
+            sigmoid(np.log(0.25) + 3),
+            "You added 3 to the log odds. Multiplying the odds adds its logarithm.",
+        ),
     ],
 )
 

@@ -198,6 +198,13 @@ def _adam(
     return float(m / (1 - betas[0] ** t * fix_m) / (v / (1 - betas[1] ** t * fix_v)) ** root)
 
 
+def _corrected_in_place(gradients: Array) -> float:
+    m = v = 0.0
+    for t, g in enumerate(gradients, 1):
+        m, v = (0.9 * m + 0.1 * g) / (1 - 0.9**t), (0.999 * v + 0.001 * g**2) / (1 - 0.999**t)
+    return float(m / np.sqrt(v))
+
+
 ADAM_DIRECTION = Function(
     "adam-direction",
     solution="""
@@ -251,6 +258,16 @@ ADAM_DIRECTION = Function(
             "last-gradient-only",
             lambda g: np.sign(g[-1]),
             "Only the last gradient counts. Are the averages reset inside your loop?",
+        ),
+        Mistake(
+            "correction-stored",
+            _corrected_in_place,
+            "You stored the corrected values, so they get corrected again at every step.",
+        ),
+        Mistake(
+            "wrong-beta",
+            lambda g: _adam(g, betas=(0.9, 0.99)),
+            "Your β₂ is 0.99. The usual value has one more 9.",
         ),
     ],
     probe=lambda rng, n, p: (probes.distinct(rng, n, -5, 9),),

@@ -13,7 +13,7 @@ from lessonlib.maths.types import Array, floats, vector
 
 def spread(y: Array) -> float:
     """The scale on which errors in y matter: its SD, or a sliver of its size if it is constant."""
-    return float(max(y.std(), 1e-8 * np.abs(y).max()))
+    return float(max(y.std(), 1e-8 * np.abs(y).max())) or 1.0
 
 
 def has_arrived(theta: Array, minimum: Array, excess: float, sizes: Array, scale: float) -> bool:

@@ -59,6 +59,8 @@ class DescentRun:
     def table(self, steps: Iterable[int]) -> pd.DataFrame:
         """θ and J after each of the given numbers of steps."""
         rows = list(steps)
+        if max(rows, default=0) >= len(self.thetas):
+            raise ValueError(f"This run ended at step {len(self.thetas) - 1:,}.")
         names = [f"θ{j}" for j in range(self.thetas.shape[1])]
         table = pd.DataFrame(self.thetas[rows], index=pd.Index(rows, name="step"), columns=names)
         return table.assign(J=self._objective.losses(self.thetas[rows]))
@@ -98,10 +100,7 @@ def gradient_descent(
         raise ValueError(f"batch_size must be a whole number from 1 up, not {batch_size!r}.")
     rule = _choose("optimiser", optimiser, OPTIMISERS)()
     objective: Objective = _choose("model", model, OBJECTIVES)(X, y, read_ridge(ridge))
-    rows, parameters = objective.design.shape
-    first = np.zeros(parameters) if start is None else read_numbers(start, "start")[0]
-    if len(first) != parameters:
-        raise ValueError(f"start needs {parameters} values, intercept first, but has {len(first)}.")
+    (rows, parameters), first = objective.design.shape, _read_start(start, objective.terms)
 
     batches: Iterator[Any] = repeat(slice(None))
     if is_sampled := batch_size is not None and batch_size < rows:
@@ -126,6 +125,16 @@ def gradient_descent(
     ):
         status = "diverged"
     return DescentRun(thetas, status, objective)
+
+
+def _read_start(start: ArrayLike | None, terms: tuple[str, ...]) -> Array:
+    if start is None:
+        return np.zeros(len(terms))
+    values, _, labels = read_numbers(start, "start")
+    places = list(terms if labels is None or isinstance(labels, pd.RangeIndex) else labels)
+    if len(values) != len(terms) or set(places) != set(terms):
+        raise ValueError(f"start needs one value for each of {list(terms)}.")
+    return values[[places.index(term) for term in terms]]
 
 
 def _choose(setting: str, name: str, options: Mapping[str, Any]) -> Any:

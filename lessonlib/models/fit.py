@@ -65,7 +65,13 @@ class Fit(ABC):
     def vif(self) -> Array:
         """Each feature's variance inflation factor: 1 / (1 − its R² on the other features)."""
         features = self._observed.features
-        factor = solve(features, np.zeros(len(features.values)), None, True, 0)[0].factor
+        try:
+            factor = solve(features, np.zeros(len(features.values)), None, True, 0)[0].factor
+        except ValueError:
+            raise ValueError(
+                "The VIFs are infinite: some feature follows exactly from the others and a "
+                "constant."
+            ) from None
         return np.asarray(
             len(features.values) * features.values.var(axis=0) * (factor[1:] ** 2).sum(axis=1)
         )

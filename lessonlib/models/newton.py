@@ -57,7 +57,11 @@ def maximise_likelihood(observed: Observations, intercept: bool, ridge: float) -
         while (there := _evaluate(blocks, penalty, here.theta - step)).loss > allowed:
             step /= 2
         here = there
-    raise ValueError("The classes are too nearly separated to fit. Pass a larger ridge=.")
+    widest = observed.features.names[int(np.argmax(np.ptp(x, axis=0)))]
+    raise ValueError(
+        "The classes are too nearly separated to fit, and a penalty barely touches the slope of a "
+        f"feature with large values, such as {widest!r}. Standardise, and pass ridge=1 or more."
+    )
 
 
 def _first_guess(linear: Solution, unexplained: float, y: Array) -> Array:

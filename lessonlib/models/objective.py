@@ -12,6 +12,8 @@ from lessonlib.maths import Array
 from lessonlib.models.newton import maximise_likelihood
 from lessonlib.models.solver import Solution, solve
 
+SHORTEST_TREND = 20  # steps
+
 
 class Objective(ABC):
     """A mean loss, plus ridge's penalty divided by n, so that its minimum is the fit's.
@@ -21,6 +23,7 @@ class Objective(ABC):
 
     def __init__(self, observed: Observations, best: Solution, ridge: float, spread: float) -> None:
         self.design, self.y = maths.design_matrix(observed.features.values), observed.y
+        self.terms = ("intercept", *observed.features.names)
         self.minimum = best.from_origin(best.coefficients)
         self._penalties = ridge / len(self.y) * (np.arange(len(self.minimum)) > 0)
         self._sizes, self._spread = np.sqrt(np.mean(self.design**2, axis=0)), spread
@@ -40,15 +43,16 @@ class Objective(ABC):
         return maths.has_arrived(theta, self.minimum, here - floor, self._sizes, self._spread)
 
     def is_growing(self, thetas: Array, is_steady: bool) -> bool:
-        """Whether the run ends, on average, worse than it began and is not on its way back.
+        """Whether the run ends ten times worse than it began, and is not on its way back.
 
-        Momentum and sampling both raise the loss for a while in runs that end well.
+        Momentum, Adam, sampling and log loss can each raise it for a while in a run that ends well.
         """
-        moments = np.unique(np.linspace(0, len(thetas) - 1, 41).astype(int))
-        losses = self.losses(np.vstack([0 * thetas[0], thetas[moments]]))
-        quarter = max(len(moments) // 4, 1)
-        late, earlier = losses[-quarter:].mean(), losses[-2 * quarter : -quarter].mean()
-        return bool(late > losses[:2].max() * (1 + 1e-9) and late > 0.9 * earlier)
+        if len(thetas) <= SHORTEST_TREND:
+            return False
+        moments = np.linspace(0, len(thetas) - 1, SHORTEST_TREND + 1).astype(int)
+        at_zero, at_start, *losses = self.losses(np.vstack([0 * thetas[0], thetas[moments]]))
+        earlier, late = np.reshape(losses, (4, -1)).mean(axis=1)[2:]
+        return bool(late > 10 * max(at_zero, at_start) and late > 0.9 * earlier)
 
     @abstractmethod
     def _gradient(self, X: Array, y: Array, theta: Array) -> Array: ...

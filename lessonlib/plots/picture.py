@@ -65,7 +65,8 @@ def picture_bundle(png: bytes, figure: Figure, alt: str, caption: str = "") -> B
     """A MIME bundle and its metadata. JupyterLab gives a bare PNG no alt text, hence the HTML."""
     encoded = b64encode(png).decode()
     width = round(figure.get_figwidth() * DPI)
-    html = f'<img alt="{escape(alt)}" width="{width}" src="data:image/png;base64,{encoded}">'
+    size = f'width="{width}" style="margin-top:8px"'
+    html = f'<img alt="{escape(alt)}" {size} src="data:image/png;base64,{encoded}">'
     if caption:
         html += f'<p class="tex2jax_ignore mathjax_ignore">{escape(caption)}</p>'
     data = {"text/html": html, "image/png": encoded, "text/plain": f"{alt} {caption}".strip()}

@@ -63,12 +63,14 @@ class Explorer:
             raise ValueError(f"No control is named {min(unknown)!r}; there are {list(controls)}.")
         for name in sorted(values, key=lambda name: isinstance(controls[name], Slider)):
             stops = controls[name].stops_for(self.film.switches(self.position))
-            if isinstance(controls[name], Slider):
+            if isinstance(controls[name], Slider) and np.isfinite(values[name]):
                 self.widgets[name].index = int(np.argmin(np.abs(np.subtract(stops, values[name]))))
             elif values[name] in stops:
                 self.widgets[name].index = stops.index(values[name])
             else:
-                raise ValueError(f"{name} must be one of {stops}, not {values[name]!r}.")
+                raise ValueError(
+                    f"{name} must be one of its stops, such as {stops[0]}, not {values[name]!r}."
+                )
         return self
 
     def frame(self) -> Frame:
