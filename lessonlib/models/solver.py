@@ -2,7 +2,8 @@
 
 A pass over the rows forms the Gram matrix of the columns, whose Cholesky factor gives the fit. If
 that is ill conditioned it still gives a rough change of basis, in which the columns are nearer
-orthonormal and y is nearer its residual. The next pass works in that basis, with extra precision.
+orthonormal and y is nearer its residual. The next pass works in that basis, with extra precision
+if it needs it.
 """
 
 from collections.abc import Iterator
@@ -58,8 +59,9 @@ class Solution:
         return by_column.T @ columns
 
 
-def row_blocks(rows: int, width: int) -> Iterator[slice]:
-    size = max(min(BLOCK_NUMBERS // width, rows // 4), 1024)
+def row_blocks(rows: int, width: int, copies: int = 1) -> Iterator[slice]:
+    """Runs of rows so short that `copies` of one are small beside the cache and the data."""
+    size = max(min(BLOCK_NUMBERS // width, rows // 4) // copies, 512)
     return (slice(start, min(start + size, rows)) for start in range(0, rows, size))
 
 
@@ -76,9 +78,9 @@ def solve(
         )
     centre = _rough_centre(x, y) if intercept else np.zeros(x.shape[1] + 1)
     # Each column of the basis is a mixture of [1, x, y]. The last is y less its current fit.
-    basis = np.eye(count + 1)
+    basis, needs_care = np.eye(count + 1), False
     for number in range(MOST_PASSES):
-        gram = _gram(x, y, weights, centre, intercept, basis if number else None)
+        gram = _gram(x, y, weights, centre, intercept, basis if number else None, needs_care)
         if ridge:
             gram += ridge * basis[intercept:-1].T @ basis[intercept:-1]
         if number == 0:
@@ -96,7 +98,19 @@ def solve(
             coefficients = 0.0 - basis[:-1, -1]
             coefficients[0] += centre[-1]
             return Solution(centre[:-1], intercept, coefficients, basis[:-1, :-1]), minimum
+        needs_care = number > 0 or _needs_care(basis, inflation, gram[-1, -1], minimum, len(x))
     raise ValueError("The columns are too nearly redundant. Drop one, or pass a larger ridge=.")
+
+
+def _needs_care(basis: Array, inflation: float, total: float, minimum: float, rows: int) -> bool:
+    """Whether a second pass in plain arithmetic could leave some result short of ten digits.
+
+    It would misplace each coefficient by a sliver of its standard error, which matters when that
+    is far larger than the coefficient, or when the residuals are a tiny part of y.
+    """
+    errors = np.sqrt(minimum / rows * np.sum(basis[:-1, :-1] ** 2, axis=1))
+    allowed = 1e-10 / EPSILON / np.sqrt(inflation)
+    return bool(total >= allowed**2 * minimum or np.any(errors > allowed * np.abs(basis[:-1, -1])))
 
 
 def _rough_centre(x: Array, y: Array) -> Array:
@@ -107,20 +121,27 @@ def _rough_centre(x: Array, y: Array) -> Array:
 
 
 def _gram(
-    x: Array, y: Array, weights: Array | None, centre: Array, intercept: bool, basis: Array | None
+    x: Array,
+    y: Array,
+    weights: Array | None,
+    centre: Array,
+    intercept: bool,
+    basis: Array | None,
+    with_care: bool,
 ) -> Array:
     """The dot products of the columns [1, x, y], less their centres, in the given basis."""
     width = len(centre) + intercept
     gram, shift = np.zeros((width, width)), centre[:, np.newaxis]
-    for rows in row_blocks(len(x), width):
+    for rows in row_blocks(len(x), width, copies=8 if with_care else 2 if basis is not None else 1):
         block = np.empty((width, rows.stop - rows.start))
         block[0], block[intercept:-1], block[-1] = 1, x[rows].T, y[rows]
-        if basis is None:
-            block[intercept:] -= shift
-        else:
+        if basis is not None and with_care:
             lost = np.zeros_like(block)
             block[intercept:], lost[intercept:] = exact.difference(block[intercept:], shift)
             block = exact.product(basis.T, block, lost)
+        else:
+            block[intercept:] -= shift
+            block = block if basis is None else basis.T @ block
         if weights is not None:
             block *= np.sqrt(weights[rows])
         with np.errstate(over="ignore", invalid="ignore"):  # reported by the caller
