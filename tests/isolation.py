@@ -2,6 +2,6 @@
 
 import os
 
-from lessonlib.checking.store import FOLDER_VARIABLE, OFF
+from lessonlib.jupyter.rerun import REPEATABLE
 
-os.environ[FOLDER_VARIABLE] = OFF
+os.environ.update(REPEATABLE)

@@ -21,7 +21,7 @@ expect.set_options(timeout=30_000)
 
 @pytest.fixture
 def link(tmp_path):
-    with lab.running_lab(tmp_path, "lessons", "--no-browser") as link:
+    with lab.running_lab(tmp_path, "lessons", "--no-browser", "--port=0") as link:
         yield link
 
 

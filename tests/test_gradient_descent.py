@@ -1,9 +1,12 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn.neural_network._stochastic_optimizers import AdamOptimizer, SGDOptimizer
+from tqdm import tqdm
 
 import lessonlib as ll
 from lessonlib import maths
@@ -179,6 +182,7 @@ def test_a_labelled_start_pairs_by_term():
 
 
 def test_only_a_long_run_shows_a_progress_bar(capsys, monkeypatch):
+    monkeypatch.setattr("lessonlib.models.descent.tqdm", partial(tqdm, disable=False))
     ll.gradient_descent(area, price)
     assert capsys.readouterr().out == ""
     monkeypatch.setattr("lessonlib.models.descent.BAR_AFTER_SECONDS", 0)

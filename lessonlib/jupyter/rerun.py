@@ -10,6 +10,8 @@ from lessonlib.checking.store import FOLDER_VARIABLE, OFF
 from lessonlib.jupyter.saving import keep_stills
 
 CELL_SECONDS = 120
+# Outputs must depend neither on a learner's progress nor on a slow machine's progress bars.
+REPEATABLE = {FOLDER_VARIABLE: OFF, "TQDM_DISABLE": "1"}
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -32,7 +34,7 @@ def rerun(path: Path) -> bool:
         store_widget_state=False,
         resources={"metadata": {"path": str(path.parent)}},
     )
-    client.execute(env=os.environ | {FOLDER_VARIABLE: OFF})
+    client.execute(env=os.environ | REPEATABLE)
     keep_stills(notebook)
     notebook.metadata = nbformat.from_dict(METADATA)
     after: str = nbformat.writes(notebook) + "\n"
