@@ -1,14 +1,14 @@
 """The kinds of exercise. Their questions are in the notebooks."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from inspect import cleandoc, signature
 from typing import Any
 
 import numpy as np
 
-from lessonlib.checking.calls import Arguments, call
+from lessonlib.checking.calls import Arguments, Outcome, call
 from lessonlib.checking.numbers import agree
 
 # (rows, columns), smallest first. One is square, so that a missing transpose gives a result to
@@ -72,6 +72,7 @@ class Function(Exercise):
     """The answer is a function. `probe(rng, rows, columns)` makes arguments to try it on."""
 
     probe: Callable[[np.random.Generator, int, int], Arguments]
+    _outcomes: dict[Callable[..., Any], list[Outcome]] = field(default_factory=dict, init=False)
 
     @cached_property
     def parameters(self) -> list[str]:
@@ -85,6 +86,12 @@ class Function(Exercise):
     def spare_probes(self) -> list[Arguments]:
         """Other values in the same shapes, for changing one thing at a time."""
         return self._draw(seed=2)
+
+    def outcomes_of(self, known: Callable[..., Any]) -> list[Outcome]:
+        """What the solution or a listed mistake does on each probe. Worked out once."""
+        if known not in self._outcomes:
+            self._outcomes[known] = [call(known, probe) for probe in self.probes]
+        return self._outcomes[known]
 
     def mistakes_on(self, *arguments: Any) -> list[Mistake]:
         """The wrong values that the mistakes give on these arguments, for working them by hand."""

@@ -17,10 +17,8 @@ Answer = Callable[..., Any]
 
 
 def _is_right(exercise: Function, function: Answer) -> bool:
-    return all(
-        agree(call(function, probe).numbers, call(exercise.answer, probe).numbers)
-        for probe in reversed(exercise.probes)
-    )
+    cases = list(zip(exercise.probes, exercise.outcomes_of(exercise.answer), strict=True))
+    return all(agree(call(function, probe).numbers, right.numbers) for probe, right in cases[::-1])
 
 
 def _ignores(exercise: Function, function: Answer, change: Callable[..., Arguments]) -> bool:

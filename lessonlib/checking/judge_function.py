@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from inspect import signature
 from typing import Any
 
@@ -44,16 +43,11 @@ def _accepts(function: Answer, arguments: Arguments) -> bool:
     return True
 
 
-@lru_cache(maxsize=1024)
-def _known_outcomes(exercise: Function, function: Answer) -> list[Outcome]:
-    return [call(function, probe) for probe in exercise.probes]
-
-
 def _try_out(exercise: Function, function: Answer) -> Verdict:
     outcomes = [call(function, probe) for probe in exercise.probes]
     if any(outcome.is_blank for outcome in outcomes):
         return UNATTEMPTED
-    right = _known_outcomes(exercise, exercise.answer)
+    right = exercise.outcomes_of(exercise.answer)
     passed = [agree(got.numbers, want.numbers) for got, want in zip(outcomes, right, strict=True)]
     if all(passed):
         return Verdict("correct", None, exercise.explanation)
@@ -69,7 +63,7 @@ def _try_out(exercise: Function, function: Answer) -> Verdict:
 def _explain(
     exercise: Function, function: Answer, outcomes: Sequence[Outcome], passed: Sequence[bool]
 ) -> Verdict:
-    right = _known_outcomes(exercise, exercise.answer)
+    right = exercise.outcomes_of(exercise.answer)
     diagnosis = next(filter(None, _diagnoses(exercise, function, outcomes, passed)), None)
     for probe, outcome in zip(exercise.probes, outcomes, strict=True):
         if outcome.error:
@@ -102,7 +96,7 @@ def _diagnoses(
 ) -> Iterator[Diagnosis | None]:
     """Each way of explaining the outcomes, the surest first. Nothing runs until it is needed."""
     for mistake in exercise.mistakes:
-        if _behave_alike(outcomes, _known_outcomes(exercise, mistake.answer)):
+        if _behave_alike(outcomes, exercise.outcomes_of(mistake.answer)):
             yield Diagnosis(mistake.name, mistake.message)
     yield experiments.notebook_variables(exercise, function)
     yield experiments.fixed_size(exercise, passed)
@@ -113,7 +107,7 @@ def _diagnoses(
     if any(outcome.error for outcome in outcomes):
         return
     if not results:
-        yield _not_numbers(outcomes, _known_outcomes(exercise, exercise.answer))
+        yield _not_numbers(outcomes, exercise.outcomes_of(exercise.answer))
     yield from patterns.wrong_values(results)
     yield _two_slips(exercise, outcomes)
     yield patterns.not_finite(results)
@@ -150,7 +144,7 @@ def _results(
     """The outcomes beside those of `model`; none, unless both gave numbers on every probe."""
     results = []
     for probe, got, want in zip(
-        exercise.probes, outcomes, _known_outcomes(exercise, model), strict=True
+        exercise.probes, outcomes, exercise.outcomes_of(model), strict=True
     ):
         if got.numbers is None or want.numbers is None:
             return []

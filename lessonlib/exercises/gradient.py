@@ -276,8 +276,6 @@ UNIT_CHANGE = Choice(
     ],
 )
 
-_AREA, _PRICE = np.array([10.0, 15, 18, 24, 30]), np.array([250.0, 380, 410, 540, 620])
-
 RIVAL_LINE = Number(
     "rival-line",
     solution="""
@@ -293,16 +291,16 @@ RIVAL_LINE = Number(
         "The function `J` at the top of this notebook takes any θ.",
     ],
     mistakes=[
-        *mean_squared_error.MSE.mistakes_on(_PRICE, 17.74 + 25.36 * _AREA),
+        *mean_squared_error.MSE.mistakes_on(probes.PRICE, 17.74 + 25.36 * probes.AREA),
         Mistake(
             "parameters-swapped",
-            maths.mse(_PRICE, 25.36 + 17.74 * _AREA),
+            maths.mse(probes.PRICE, 25.36 + 17.74 * probes.AREA),
             "You swapped the slope and the intercept.",
         ),
         Mistake("our-line", 241.776, "That is the loss of our line. Score the write-up's."),
         Mistake(
             "brackets",
-            maths.mse(_PRICE, 17.74 - 25.36 * _AREA),
+            maths.mse(probes.PRICE, 17.74 - 25.36 * probes.AREA),
             "The whole prediction is subtracted from the price, so it needs brackets.",
         ),
     ],

@@ -11,8 +11,7 @@ from lessonlib.checking import Choice, Function, Lesson, Mistake, Number
 from lessonlib.exercises import probes
 from lessonlib.maths import Array
 
-_X = maths.design_matrix([10, 15, 18, 24, 30])
-_PRICE = np.array([250.0, 380, 410, 540, 620])
+_X = maths.design_matrix(probes.AREA)
 _SHALLOW, _STEEP = np.linalg.eigvalsh(maths.hessian(_X))
 
 
@@ -158,7 +157,7 @@ FIRST_STEP = Number(
         "Scale them by −2/n to get the gradient, and subtract α times that.",
     ],
     mistakes=[
-        *(m for m in DESCENT.mistakes_on(_X, _PRICE, 0.001, 1) if np.any(m.answer)),
+        *(m for m in DESCENT.mistakes_on(_X, probes.PRICE, 0.001, 1) if np.any(m.answer)),
         Mistake(
             "gradient-only", [-880, -18856], "That is the gradient. Now use it to take the step."
         ),

@@ -12,6 +12,9 @@ from lessonlib import maths
 from lessonlib.checking.calls import Arguments
 from lessonlib.maths import Array
 
+# `data.houses` would bring in pandas, which a check should not have to wait for.
+AREA, PRICE = np.array([10.0, 15, 18, 24, 30]), np.array([250.0, 380, 410, 540, 620])
+
 
 def distinct(rng: Generator, count: int, low: int = 1, high: int = 20) -> Array:
     """Different whole numbers, none of them zero."""

@@ -117,14 +117,12 @@ def gradient_descent(
     if len(thetas) == 0:
         raise ValueError("start is so large that the loss there overflows.")
 
-    status: Status = "unfinished"
-    if len(thetas) > steps and objective.is_minimum(thetas[-1]):
-        status = "converged"
-    elif len(thetas) <= steps or objective.is_growing(
-        thetas, optimiser == "plain" and not is_sampled
-    ):
-        status = "diverged"
-    return DescentRun(thetas, status, objective)
+    if len(thetas) <= steps:  # it was about to overflow
+        return DescentRun(thetas, "diverged", objective)
+    if objective.is_minimum(thetas[-1]):
+        return DescentRun(thetas, "converged", objective)
+    is_growing = objective.is_growing(thetas, is_steady=optimiser == "plain" and not is_sampled)
+    return DescentRun(thetas, "diverged" if is_growing else "unfinished", objective)
 
 
 def _read_start(start: ArrayLike | None, terms: tuple[str, ...]) -> Array:
