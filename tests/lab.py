@@ -90,8 +90,8 @@ def run_all(page):
     """Run every cell, and wait for the last."""
     choose(page, "Run", "Run All Cells")
     page.locator("#jp-main-statusbar").get_by_text("| Busy").wait_for()
-    indicator = f"{NOTEBOOK} .jp-Notebook-ExecutionIndicator[data-status=idle]"
-    page.locator(indicator).get_by_text(re.compile(r"Executed \d+ cell")).wait_for(state="attached")
+    page.locator(f"{NOTEBOOK} .jp-InputArea-prompt", has_text="[*]").last.wait_for(state="detached")
+    wait_until_idle(page)
 
 
 def scroll_to(page, selector):
