@@ -52,7 +52,7 @@ class Encoding:
             if np.mean([bool(_NUMBER_OR_DATE.match(str(level))) for level in levels]) >= 0.5:
                 raise ValueError(
                     f"Column {name!r} holds numbers or dates written as text, such as "
-                    f"{levels[0]!r}."
+                    f"{levels[0]!r}. "
                     f"Convert it first, with pd.to_numeric or pd.to_datetime. {_INSIST}"
                 )
             if len(levels) > min(MOST_TEXT_LEVELS, max(10, len(column) / 2)):

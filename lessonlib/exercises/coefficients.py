@@ -320,7 +320,7 @@ WHICH_INTERVAL = Choice(
     solution='answer = "b"',
     explanation=(
         "Under the confidence interval's root, everything fades with n. The prediction interval "
-        "keeps its 1, for the"
+        "keeps its 1, for the "
         "new case's own noise."
     ),
     hints=[

@@ -71,9 +71,9 @@ def path(thetas: ArrayLike, *, label: str = "descent", ax: Axes, **settings: Any
     with drawing(ax, settings) as ax:
         points = until_out_of_view(floats(thetas), ax)
         look: dict[str, Any] = (
-            {"linewidth": 1.3, "marker": "o"} if len(points) <= 100 else {"linewidth": 0.8}
+            {"linewidth": 1.3} if len(points) <= 100 else {"linewidth": 0.8, "markevery": [0, -1]}
         )
-        ax.plot(*points.T, label=label, color=style.MODEL, markersize=4, **look)
+        ax.plot(*points.T, label=label, color=style.MODEL, marker="o", markersize=4, **look)
     return ax
 
 
