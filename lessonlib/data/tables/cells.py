@@ -1,0 +1,77 @@
+"""One column of a grid, grouped by the shape of its cells.
+
+A million prices have a handful of shapes, such as "$9,999.99", so each rule is applied only a
+handful of times.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from lessonlib.data.tables.grid import Grid, Mask, Strings, matches
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Row i has the shape `shapes[codes[i]]`."""
+
+    grid: Grid
+    index: int
+    name: str
+    text: Strings
+    shapes: Strings
+    codes: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, grid: Grid, index: int, name: str, text: Strings) -> Self:
+        shaped = _shapes(text).dictionary_encode()
+        return cls(grid, index, name, text, shaped.dictionary, shaped.indices.to_numpy())
+
+    def narrowed(self) -> Self:
+        """With the full-width figures of East Asian keyboards as ordinary ones."""
+        if not matches(self.shapes, "[ -@！-＠￥]*[０-９][ -@！-＠￥]*").any():
+            return self
+        return self.of(self.grid, self.index, self.name, pc.utf8_normalize(self.text, "NFKC"))
+
+    def only(self, is_shape: Mask) -> Strings:
+        """The text, with null for cells of any other shape."""
+        return self.text if is_shape.all() else pc.if_else(is_shape[self.codes], self.text, None)
+
+    def first(self, is_shape: Mask) -> int:
+        return int(np.argmax(is_shape[self.codes]))
+
+    def quote(self, row: int) -> str:
+        return f"{self.grid.place(row, self.index)} is {self.text[row].as_py()[:80]!r}"
+
+    def refusal(self, problem: str, advice: str) -> ValueError:
+        return ValueError(
+            f"Column {self.name!r} {problem}. {advice}, or pass text=[{self.name!r}] to keep the "
+            "column as text."
+        )
+
+    def stray(self, row: int, kind: str) -> ValueError:
+        advice = (
+            f"Correct it, pass missing=[{self.text[row].as_py()[:80]!r}] to count it as missing"
+        )
+        if row == 0:
+            line = self.grid.lines[0]
+            advice += f", header={line} or header=[{line - 1}, {line}] if it is part of the header"
+        return self.refusal(f"holds {kind}, but {self.quote(row)}", advice)
+
+
+def _shapes(text: Strings) -> Strings:
+    """Every digit as 9, except a zero that leads a run of digits."""
+    _, offsets, content = text.buffers()
+    bounds = np.frombuffer(offsets, np.int32)[text.offset : text.offset + len(text) + 1]
+    characters = np.frombuffer(content or b"", np.uint8)[bounds[0] : bounds[-1]]
+    bounds = bounds - bounds[0]
+    digit = characters - np.uint8(ord("0"))  # anything below "0" wraps round
+    is_digit = digit < 10
+    follows_digit = np.concatenate([[False], is_digit])
+    follows_digit[bounds] = False
+    shaped = characters + (9 - digit) * (is_digit & (follows_digit[:-1] | (digit > 0)))
+    return pa.StringArray.from_buffers(len(text), pa.py_buffer(bounds), pa.py_buffer(shaped))

@@ -1,0 +1,139 @@
+"""Read dates, whichever of the day, month and year comes first."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lessonlib.data.tables.cells import Cells
+from lessonlib.data.tables.grid import Mask, Strings, matches
+from lessonlib.data.tables.patterns import DATE, LETTER, MONTH
+
+_LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "ru", "tr")
+_ISO = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?"
+_ZONED = r"(?i).*(Z|UTC|GMT|[-+]\d\d(:?\d\d)?)"
+_NEVER = np.datetime64("NaT", "us")
+
+
+def find_dates(shapes: Strings) -> Mask:
+    is_date = matches(shapes, f"{DATE}|{MONTH}")
+    if is_date.any():
+        is_date[is_date] = _parts(shapes.filter(is_date))["is_date"]
+    return is_date
+
+
+@dataclass(frozen=True)
+class Dates:
+    """A column of dates, whose order may be left for other columns to show."""
+
+    cells: Cells
+    moments: dict[str, np.ndarray]  # in each order; NaT where that makes no date
+    is_given: Mask
+
+    @classmethod
+    def of(cls, cells: Cells, is_date: Mask, order: str | None) -> Self:
+        text, is_given = cells.only(is_date), is_date[cells.codes]
+        if matches(cells.shapes.filter(is_date), _ISO).all():
+            with suppress(pa.ArrowInvalid):
+                return cls(cells, {"": text.cast(pa.timestamp("us")).to_numpy(False)}, is_given)
+        distinct = text.dictionary_encode()
+        parts, codes = _parts(distinct.dictionary), distinct.indices.fill_null(-1).to_numpy()
+        is_zoned = matches(pa.array(parts["time"]), _ZONED)
+        if is_zoned.any() and not is_zoned.all():
+            found = cells.quote(int(np.argmax(codes == np.argmin(is_zoned))))
+            raise cells.refusal(f"has time zones, but {found}, with none", "Correct it")
+        times, orders = _times(parts["time"]), [order] if order else _orders(parts)
+        moments = {o: np.append(_days(parts, o) + times, _NEVER)[codes] for o in orders}
+        return cls(cells, moments, is_given)
+
+    def failures(self, order: str) -> Mask:
+        return np.asarray(np.isnat(self.moments[order]) & self.is_given)
+
+    @property
+    def best(self) -> str:
+        return min(self.moments, key=lambda order: self.failures(order).sum())
+
+    @property
+    def readings(self) -> set[str]:
+        return {order for order in self.moments if order and not self.failures(order).any()}
+
+    def read(self, elsewhere: set[str]) -> np.ndarray:
+        if (failures := self.failures(self.best)).any():
+            order = f" in the order {self.best!r}" * bool(self.best)
+            raise self.cells.stray(int(np.argmax(failures)), f"dates{order}")
+        first, *others = sorted(self.readings & elsewhere or self.readings) or [self.best]
+        for other in others:
+            if (differs := (self.moments[first] != self.moments[other]) & self.is_given).any():
+                raise self.cells.refusal(
+                    f"is ambiguous: {self.cells.quote(int(np.argmax(differs)))}, and no date shows "
+                    "which part is the day",
+                    f'Pass date_order="{first}" or date_order="{other}"',
+                )
+        return self.moments[first]
+
+
+def _parts(dates: Strings) -> pd.DataFrame:
+    """Each date's three figures and its time, and the order where its spelling shows one."""
+    dates = pc.replace_substring_regex(dates, r"^(\d{4})[-/](\d\d)$", r"\1-\2-01")
+    dates = pc.replace_substring_regex(dates, r"^(\d\d?)/(\d{4})$", r"\2-\1-01")
+    dates = pc.replace_substring_regex(dates, rf"^({LETTER}+\.?[- ]\d{{4}})$", r"1 \1")
+    parts: pd.DataFrame = pa.table(pc.extract_regex(dates, f"^{DATE}$")).to_pandas()
+    parts["order"] = ""
+    for place, order in [("second", "dmy"), ("first", "mdy")]:
+        if (is_word := parts[place].str.isalpha()).any():
+            months = parts.loc[is_word, place].str.lower().map(_months())
+            parts.loc[is_word, place], parts.loc[is_word, "order"] = months.astype("str"), order
+    starts_with_year, last = parts["first"].str.len() == 4, parts["third"].str.len()
+    parts.loc[starts_with_year, "order"] = "ymd"
+    has_year = np.where(starts_with_year, last <= 2, last >= 2)
+    return parts.assign(is_date=parts[["first", "second"]].notna().all(axis=1) & has_year)
+
+
+def _orders(parts: pd.DataFrame) -> list[str]:
+    unsure = parts[parts["order"] == ""]
+    if unsure.empty:
+        return [""]
+    may_start_with_year = ((unsure["third"].str.len() == 2) & (unsure["mark"] == "-")).all()
+    is_dotted = unsure["mark"].str.startswith(".").all()  # a habit of day-first countries
+    if is_dotted and (unsure["second"].astype(int) <= 12).all():
+        return ["dmy"]
+    return ["dmy", "mdy", *["ymd"] * int(may_start_with_year)]
+
+
+def _days(parts: pd.DataFrame, order: str) -> Any:
+    days = np.full(len(parts), _NEVER)
+    written = parts["first"] + " " + parts["second"] + " " + parts["third"]
+    is_long = (parts["first"].str.len() == 4) | (parts["third"].str.len() == 4)
+    groups = written.groupby([parts["order"].replace("", order), is_long])
+    for (own, has_century), dates in groups:
+        layout = " ".join(f"%{c}" for c in str(own).replace("y", "Y" if has_century else "y"))
+        codes, distinct = pd.factorize(dates)
+        days[dates.index] = pd.to_datetime(distinct, format=layout, errors="coerce").to_numpy()[
+            codes
+        ]
+    return days
+
+
+def _times(times: "pd.Series[str]") -> Any:
+    """The time since midnight, in UTC if it has a zone."""
+    codes, distinct = pd.factorize(times.str.replace("\u202f", " "))
+    day = "2000-01-01 "
+    moments = pd.to_datetime(day + distinct, format="mixed", errors="coerce", utc=True)
+    return (moments - pd.Timestamp(day, tz="UTC")).as_unit("us").to_numpy()[codes]
+
+
+@cache
+def _months() -> dict[str, str]:
+    from babel.dates import get_month_names
+
+    return {"sept": "9", "mrz": "3"} | {
+        name.lower().rstrip("."): str(number)
+        for language in reversed(_LANGUAGES)
+        for width in ("wide", "abbreviated")
+        for number, name in get_month_names(width, locale=language).items()
+    }

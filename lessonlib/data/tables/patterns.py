@@ -1,0 +1,36 @@
+"""What numbers, dates and missing values look like, in the syntax of Arrow's RE2."""
+
+SPACES = " \xa0\u2009\u202f"
+GROUPERS = SPACES + "'’"
+MINUSES = "-−–"
+
+_SPACE = f"[{SPACES}]*"
+_CURRENCY = (
+    r"[A-Z]{0,2}\$|\p{Sc}|(?:USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|INR|BRL|MXN|ZAR|SEK|NOK|DKK|PLN"
+    r"|CZK|HUF|RON|RUB|TRY|KRW|SGD|HKD|zł|Kč|Ft|lei|円|元)|(?:kr|Fr|Rs|руб)\.?"
+)
+_MEASURE = "[mk]?g|lbs?|oz|[mck]?m[²³]?|ft|mi|ml|kWh|km/h|mph|°[CF]?"
+_SIGN = f"[{MINUSES}+(]?"
+# `numbers` goes on to check the digits, and that the signs and units agree.
+NUMBER = (
+    f"(?P<sign1>{_SIGN}){_SPACE}(?P<before>{_CURRENCY}|%)?{_SPACE}(?P<sign2>{_SIGN}){_SPACE}"
+    rf"(?P<digits>[.,]?\d(?:[\d.,{GROUPERS}]*\d)?[.,]?)(?P<power>[eE][-+]?\d+)?"
+    f"{_SPACE}(?P<sign3>[{MINUSES})]?){_SPACE}(?P<after>{_CURRENCY}|%|{_MEASURE})?{_SPACE}"
+    r"(?P<sign4>\)?)"
+)
+INFINITY = "(?i:[-+]?inf(?:inity)?)"
+
+LETTER = "[A-Za-zÀ-ſА-я]"  # RE2 takes milliseconds to compile the class of all letters
+_BREAK = r"(?:st|nd|rd|th|er)?(?:[-/.年月] ?|\.?,? +(?:de |of )?)"
+DATE = (
+    rf"(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |{LETTER}+, )?"
+    rf"(?P<first>\d{{4}}|\d\d?|{LETTER}{{3,}})(?P<mark>{_BREAK})(?P<second>\d\d?|{LETTER}{{3,}}){_BREAK}"
+    r"(?P<third>\d{4}|\d\d?)[日.]?(?:(?:T|,? +)(?P<time>\d\d?:\d\d.*))?"
+)
+MONTH = rf"\d{{4}}[-/]\d\d|(?:\d\d?/|{LETTER}{{3,}}\.?[- ])\d{{4}}"
+
+_ERRORS = r"#(?:N/A|NV|DIV/\d!|VALUE!|REF!|NAME\?|NUM!|NULL!|WERT!|BEZUG!|VALEUR!|¡VALOR!)"
+# Among words, "None", "nil" and "Nan" may mean what they say.
+MISSING_WORD = rf"|NA|NaN|nan|NULL|null|NaT|<NA>|\\N|(?i:n/a|n\.a\.?)|[-–—]+|\?|\.+|…|{_ERRORS}"
+MISSING = rf"{MISSING_WORD}|(?i:na|nan|null|none|missing|\(blank\)|n/d|n\.d\.?|k\. ?a\.?)"
+VALUE = f"{NUMBER}|{DATE}|{MONTH}"

@@ -1,0 +1,108 @@
+"""Workbooks give the same table as text files, and hide nothing."""
+
+import zipfile
+from datetime import date, datetime
+
+import pandas as pd
+import pytest
+import xlsxwriter
+from pandas.testing import assert_frame_equal
+
+import lessonlib as ll
+from lessonlib.data.tables.limits import LIMITS
+
+ROWS = [["town", "price"], ["Köln", 1.234], ["Bonn", 5]]
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def write(edit=None, at=(0, 0), **sheets):
+        path = tmp_path / "book.xlsx"
+        with xlsxwriter.Workbook(path, {"default_date_format": "dd/mm/yyyy"}) as book:
+            for name, rows in sheets.items():
+                sheet = book.add_worksheet(name)
+                for i, row in enumerate(rows):
+                    sheet.write_row(at[0] + i, at[1], row)
+            if edit:
+                edit(sheet)
+        return path
+
+    return write
+
+
+def rewrite(path, old, new):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content.replace(old, new))
+    return path
+
+
+def test_a_report_gives_the_clean_table(workbook):
+    rows = [
+        ["Sales"],
+        [],
+        ["code", "price", "n", "day", "paid"],
+        ["007", 1.234, 1, date(2024, 2, 1), True],
+        [12345678901, " 2,5 ", "2", datetime(2024, 2, 2, 10, 30), False],
+        ["Total", 3.734, 3],
+    ]
+    clean = (
+        b"code,price,n,day,paid\n007,1.234,1,2024-02-01,TRUE\n"
+        b"12345678901,2.5,2,2024-02-02 10:30,FALSE\n"
+    )
+    assert_frame_equal(ll.read_table(workbook(at=(2, 1), data=rows)), ll.read_table(clean))
+
+
+@pytest.mark.parametrize("cell", ["tbc", "1,234", date(2024, 1, 1)])
+def test_a_doubtful_cell_is_named(workbook, cell):
+    with pytest.raises(ValueError, match="cell AB6 is"):
+        ll.read_table(workbook(at=(2, 26), data=[*ROWS, ["Ulm", cell]]))
+
+
+def test_sheets(workbook):
+    assert len(ll.read_table(workbook(cover=[["Read me"]], blank=[], data=ROWS))) == 2
+    path = workbook(old=ROWS, new=ROWS[:2])
+    with pytest.raises(ValueError, match=r"\['old', 'new'\].*sheet="):
+        ll.read_table(path)
+    assert [len(ll.read_table(path, sheet=sheet)) for sheet in ("old", "new", 1, 2)] == [2, 1, 2, 1]
+    with pytest.raises(ValueError, match="sheet must be"):
+        ll.read_table(path, sheet=0)
+
+
+@pytest.mark.parametrize(("value", "expected"), [(7, [7]), ("#DIV/0!", []), ("#N/A", [])])
+def test_a_formula_gives_its_saved_value_and_an_error_is_missing(workbook, value, expected):
+    path = workbook(lambda sheet: sheet.write_formula("B2", "=B3", None, value), data=ROWS)
+    assert ll.read_table(path)["price"].dropna().tolist() == [*expected, 5]
+
+
+@pytest.mark.parametrize("saved", [b"<v>0</v>", b"<v></v>", b"<v />", b""])
+def test_a_formula_never_worked_out_is_refused(workbook, saved):
+    path = rewrite(
+        workbook(data=[*ROWS, ["Ulm", "=B3*2"]]), b"<v>0</v></c></row>", saved + b"</c></row>"
+    )
+    with pytest.raises(ValueError, match=r"cell B4 .* no saved value"):
+        ll.read_table(path)
+
+
+def test_a_merged_label_covers_its_rows(workbook):
+    rows = [ROWS[0], [None, 1], [None, 2]]
+    path = workbook(lambda sheet: sheet.merge_range("A2:A3", "Ulm"), data=rows)
+    assert_frame_equal(ll.read_table(path), pd.DataFrame({"town": "Ulm", "price": [1, 2]}))
+
+
+def test_a_huge_workbook_is_refused(workbook, monkeypatch):
+    with pytest.raises(ValueError, match="50,000,000 cells"):
+        ll.read_table(workbook(lambda sheet: sheet.write("XFD1048576", 1), data=ROWS))
+    overstated = rewrite(workbook(data=ROWS), b'ref="A1:B3"', b'ref="A1:XFD1048576"')
+    assert len(ll.read_table(overstated)) == 2
+    monkeypatch.setitem(LIMITS, "bytes when unpacked", 1000)
+    with pytest.raises(ValueError, match="when unpacked"):
+        ll.read_table(overstated)
+
+
+def test_a_damaged_or_old_workbook_is_refused(workbook):
+    for content in (workbook(data=ROWS).read_bytes()[:900], b"\xd0\xcf\x11\xe0" + bytes(600)):
+        with pytest.raises(ValueError, match="save it as xlsx"):
+            ll.read_table(content)
