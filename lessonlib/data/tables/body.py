@@ -52,8 +52,9 @@ def _end_of_data(grid: Grid, j: int) -> int:
     under_values = matches(grid.columns[j][max(0, start - 5) : start], patterns.VALUE).all()
     for row in range(start, len(grid)):
         cell = grid.row(row)[j]
-        is_apart = grid.lines[row] > grid.lines[row - 1] + 1 and " " in cell
-        if is_apart or _NOTE.match(cell) or (under_values and " " in cell):
+        is_apart = grid.lines[row] > grid.lines[row - 1] + 1 or not grid.columns[-1][row].is_valid
+        spaces = cell.count(" ")
+        if _NOTE.match(cell) or (is_apart and spaces > 1) or (under_values and spaces):
             return row
     return len(grid)
 
@@ -63,9 +64,8 @@ def _is_lone(grid: Grid, row: int, j: int) -> bool:
     if matches(grid.columns[j][row : row + 1], patterns.VALUE)[0] or not cells[j]:
         return False
     # A separator in a note splits it, but the line is then seldom as long as the one above.
-    is_split = bool(_NOTE.match(cells[j])) and (
-        ":" in cells[j] or not grid.columns[-1][row].is_valid
-    )
+    is_cut = " " in cells[j] and not grid.columns[-1][row].is_valid
+    is_split = bool(_NOTE.match(cells[j])) and (":" in cells[j] or is_cut)
     return is_split or sum(map(bool, cells)) == 1
 
 

@@ -54,12 +54,11 @@ class Cells:
         )
 
     def stray(self, row: int, kind: str) -> ValueError:
-        advice = (
-            f"Correct it, pass missing=[{self.text[row].as_py()[:80]!r}] to count it as missing"
-        )
-        if row == 0:
-            line = self.grid.lines[0]
-            advice += f", header={line} or header=[{line - 1}, {line}] if it is part of the header"
+        value, line = self.text[row].as_py()[:80], self.grid.lines[row]
+        advice = f"Correct it, pass missing=[{value!r}] to count it as missing"
+        advice += f", skip=[{line}] to leave out its row"
+        if row == 0 and line > 1:
+            advice += f", header={line} or header=[{line - 1}, {line}] if that row holds names"
         return self.refusal(f"holds {kind}, but {self.quote(row)}", advice)
 
 

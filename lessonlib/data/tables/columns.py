@@ -11,11 +11,12 @@ from lessonlib.data.tables import patterns
 from lessonlib.data.tables.cells import Cells
 from lessonlib.data.tables.dates import Dates, find_dates
 from lessonlib.data.tables.grid import Grid, Mask, each, mask, matches
-from lessonlib.data.tables.numbers import Numbers, find_notations
+from lessonlib.data.tables.notation import find_notations
+from lessonlib.data.tables.numbers import Numbers
 from lessonlib.data.tables.options import Options
 from lessonlib.data.tables.words import as_text, read_words
 
-_CODE = r"0\d+|\d{16,}"  # as a number, it would lose its first digits or its last
+_CODE = r"0\d+|\+\d{10,}|-?\d{16,}"  # as a number, it would lose its start or its last digits
 
 
 def read_columns(grid: Grid, names: dict[int, str], options: Options) -> pd.DataFrame:
@@ -32,13 +33,14 @@ def read_columns(grid: Grid, names: dict[int, str], options: Options) -> pd.Data
 
 
 def _evidence(columns: list[Any], kind: type[Numbers | Dates]) -> set[str]:
-    readings = (column.readings for column in columns if isinstance(column, kind))
+    readings = (column.evidence for column in columns if isinstance(column, kind))
     return set().union(*(reading for reading in readings if len(reading) == 1))
 
 
 def _classify(grid: Grid, j: int, name: str, options: Options) -> Any:
     """Numbers or Dates, still to be read, or else the finished column."""
-    text = grid.columns[j].fill_null("")
+    text = grid.columns[j]
+    text = text.fill_null("") if text.null_count else text
     if options.missing:
         text = pc.if_else(pc.is_in(text, pa.array(map(str, options.missing))), "", text)
     is_stored = np.zeros(len(grid), dtype=bool)
@@ -52,8 +54,8 @@ def _classify(grid: Grid, j: int, name: str, options: Options) -> Any:
     written = written.narrowed()
     numbers = Numbers(written, find_notations(written.shapes))
     is_given, is_number = ~matches(written.shapes, patterns.MISSING), numbers.where(bool)
-    is_digits = matches(written.shapes, r"\d+")
-    if matches(written.shapes, _CODE).any() and is_digits[is_number].all():
+    is_digits = matches(written.shapes, r"[-+]?\d+")
+    if matches(written.shapes, _CODE).any() and is_digits[is_given].all():
         return as_text(whole, ~matches(whole.shapes, patterns.MISSING))
     if (is_number == is_given).all() and (is_number.any() or is_stored.any() or _is_blank(written)):
         return numbers

@@ -22,8 +22,8 @@ _NEVER = np.datetime64("NaT", "us")
 
 def find_dates(shapes: Strings) -> Mask:
     is_date = matches(shapes, f"{DATE}|{MONTH}")
-    if is_date.any():
-        is_date[is_date] = _parts(shapes.filter(is_date))["is_date"]
+    if (is_unsure := is_date & ~matches(shapes, _ISO)).any():
+        is_date[is_unsure] = _parts(shapes.filter(is_unsure))["is_date"]
     return is_date
 
 
@@ -59,14 +59,14 @@ class Dates:
         return min(self.moments, key=lambda order: self.failures(order).sum())
 
     @property
-    def readings(self) -> set[str]:
+    def evidence(self) -> set[str]:
         return {order for order in self.moments if order and not self.failures(order).any()}
 
     def read(self, elsewhere: set[str]) -> np.ndarray:
         if (failures := self.failures(self.best)).any():
             order = f" in the order {self.best!r}" * bool(self.best)
             raise self.cells.stray(int(np.argmax(failures)), f"dates{order}")
-        first, *others = sorted(self.readings & elsewhere or self.readings) or [self.best]
+        first, *others = sorted(self.evidence & elsewhere or self.evidence) or [self.best]
         for other in others:
             if (differs := (self.moments[first] != self.moments[other]) & self.is_given).any():
                 raise self.cells.refusal(
@@ -122,9 +122,17 @@ def _days(parts: pd.DataFrame, order: str) -> Any:
 def _times(times: "pd.Series[str]") -> Any:
     """The time since midnight, in UTC if it has a zone."""
     codes, distinct = pd.factorize(times.str.replace("\u202f", " "))
-    day = "2000-01-01 "
-    moments = pd.to_datetime(day + distinct, format="mixed", errors="coerce", utc=True)
-    return (moments - pd.Timestamp(day, tz="UTC")).as_unit("us").to_numpy()[codes]
+    day, since = (
+        pd.Timestamp("2000-01-01", tz="UTC"),
+        np.full(len(distinct), np.timedelta64("NaT", "us")),
+    )
+    for layout in ("%Y-%m-%d %I:%M:%S %p", "mixed"):  # "mixed" is slow on a twelve-hour clock
+        left = np.isnat(since)
+        moments = pd.to_datetime(
+            "2000-01-01 " + distinct[left], format=layout, errors="coerce", utc=True
+        )
+        since[left] = (moments - day).to_numpy()
+    return since[codes]
 
 
 @cache

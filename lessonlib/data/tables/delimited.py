@@ -2,6 +2,7 @@
 
 import csv
 import io
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, zip_longest
@@ -16,6 +17,7 @@ from lessonlib.data.tables.limits import require_room, require_within
 from lessonlib.data.tables.separator import find_separator
 from lessonlib.data.tables.source import decode
 
+_SAMPLE = 200_000
 _EDGE = 8_000  # bytes at each end of a file, where titles and footnotes make lines uneven
 
 
@@ -28,12 +30,12 @@ class Block(NamedTuple):
 
 def read_delimited(content: bytes, encoding: str | None, separator: str | None) -> Grid:
     require_within("lines", _count(content, "\n") or _count(content, "\r"))
-    text, encoding = decode(content, encoding)
-    text = text.lstrip("\ufeff")
-    if "\n" not in text[:200_000]:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    separator, text = find_separator(text, separator)
-    blocks = _split(text.encode(), separator)
+    content, encoding = decode(content, encoding)
+    content = content.removeprefix(BOM_UTF8)
+    if b"\n" not in content[:_SAMPLE]:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    separator, declared = find_separator(content[:_SAMPLE].decode(errors="ignore"), separator)
+    blocks = _split(content.removeprefix(declared.encode()), separator)
     width = max((len(block.columns) for block in blocks), default=0)
     return Grid(
         each(lambda j: _join(blocks, j), range(width)),

@@ -42,7 +42,7 @@ class Grid:
         part = slice(rows[0], rows[-1] + 1) if is_run else rows
         return replace(
             self,
-            columns=[column[part] if is_run else column.take(rows) for column in self.columns],
+            columns=[column[part] if is_run else column.filter(is_kept) for column in self.columns],
             lines=self.lines[part],
             stored={j: values[part] for j, values in self.stored.items()},
         )
@@ -78,7 +78,7 @@ def trim(cells: Strings) -> Strings:
 
 
 def mask(truths: Any) -> Mask:
-    return np.asarray(truths.fill_null(False), dtype=bool)
+    return np.asarray(truths.fill_null(False) if truths.null_count else truths, dtype=bool)
 
 
 def matches(cells: Strings, pattern: str) -> Mask:

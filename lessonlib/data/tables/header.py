@@ -1,7 +1,8 @@
-"""Find the header beneath any titles, and name the columns."""
+"""Find the header beneath any titles."""
 
-import unicodedata
 from collections import Counter
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -12,72 +13,80 @@ from lessonlib.data.tables.grid import Grid, Mask, matches
 _ROWS = 100  # how far down to look
 
 
-def split_header(grid: Grid, lines: tuple[int, ...] | None) -> tuple[list[str | None], Grid]:
-    """Each column's heading, or None beyond the header's end; and the rows beneath."""
-    if lines == ():
-        return [""] * len(grid.columns), grid
-    rows = [_find(grid)] if lines is None else [_row_at(grid, line) for line in sorted(lines)]
-    parts = ([column[row].as_py() for row in rows] for column in grid.columns)
-    headings = [
-        None if set(part) == {None} else " ".join(dict.fromkeys(filter(None, part)))
-        for part in parts
-    ]
-    body = grid.keep(~np.isin(np.arange(len(grid)), rows))
-    return headings, body.leave_out(range(rows[-1] + 1 - len(rows)), "above the header")
+@dataclass(frozen=True)
+class Top:
+    """What is in each cell of the first rows."""
+
+    grid: Grid
+    is_filled: Mask
+    is_value: Mask  # a number or a date
+    is_word: Mask
+    is_remark: Mask  # for each row: "# Exported today", or "Author:" and "Ann"
+
+    @classmethod
+    def of(cls, grid: Grid) -> Self:
+        cells = pa.concat_arrays([column[:_ROWS] for column in grid.columns]).fill_null("")
+
+        def where(pattern: str) -> Mask:
+            return matches(cells, pattern).reshape(len(grid.columns), -1).T
+
+        is_filled, is_value, is_key = ~where(""), where(patterns.VALUE), where(".*:")
+        widths = is_filled.sum(axis=1)
+        is_remark = where("#[ A-Za-z].*")[:, 0] & (widths < widths.max())
+        is_remark |= is_key[:, 0] & (widths <= 2) & ~is_key[:, -1]
+        return cls(grid, is_filled, is_value, ~is_value & ~where(patterns.MISSING), is_remark)
+
+    @property
+    def widths(self) -> np.ndarray:
+        return np.asarray(self.is_filled.sum(axis=1))
+
+    def follows_gap(self, row: int) -> bool:
+        return bool(row == 0 or self.grid.lines[row] > self.grid.lines[row - 1] + 1)
 
 
-def unique_names(headings: list[str]) -> list[str]:
-    """A blank heading becomes "column 3", and a second "price" becomes "price (2)"."""
-    typed = [unicodedata.normalize("NFC", " ".join(name.split())) for name in headings]
-    names, taken, copies = [], set(typed), Counter[str]()
-    for number, heading in enumerate(typed, 1):
-        name = base = heading or f"column {number}"
-        copies[base] += 1
-        if copies[base] > 1 or not heading:
-            while name in taken:
-                name = f"{base} ({max(copies[base], 2)})"
-                copies[base] += name in taken
-        names.append(name)
-        taken.add(name)
-    return names
+def find_header(grid: Grid) -> int:
+    top = Top.of(grid)
+    row = _likeliest(top)
+    # A title may be followed by particulars, but names above rows of values are another table.
+    for start in range(row - 2):
+        rows = slice(start + 1, start + 3)
+        is_block = (top.widths[start : start + 3] == top.widths[start]).all() and top.widths[
+            start
+        ] > 1
+        if (
+            is_block
+            and not (top.is_remark[rows].any() or top.is_value[start].any())
+            and top.is_value[rows].all(axis=0).any()
+        ):
+            raise ValueError(
+                f"One table starts at {grid.quote(start)} and another at {grid.quote(row)}. "
+                f"Pass header={grid.lines[row]} for the second, or header={grid.lines[start]} and "
+                f"skip=range({grid.lines[row]}, {grid.lines[-1] + 1}) for the first."
+            )
+    return row
 
 
-def _row_at(grid: Grid, line: int) -> int:
-    if line not in grid.lines:
-        raise ValueError(f"header names line {line}, which is empty, skipped or past the end.")
-    return int(np.searchsorted(grid.lines, line))
-
-
-def _find(grid: Grid) -> int:
+def _likeliest(top: Top) -> int:
     """The first row as wide as the table, with words where the rows below have values."""
-    cells = pa.concat_arrays([column[:_ROWS].fill_null("") for column in grid.columns])
-
-    def where(pattern: str) -> Mask:
-        return matches(cells, pattern).reshape(len(grid.columns), -1).T
-
-    is_filled, is_value = ~where(""), where(patterns.VALUE)
-    is_word = ~is_value & ~where(patterns.MISSING)
-    widths = is_filled.sum(axis=1)
-    is_remark = (
-        where(r"#[ A-Za-z].*")[:, 0] & (widths < widths.max())
-        | where(".*:")[:, 0] & (widths <= 2) & ~where(".*:")[:, -1]
-    )
-    usual = Counter(sorted(widths[(widths > 1) & ~is_remark], reverse=True)).most_common(1)
-    is_wide = ~is_remark & (widths >= (usual[0][0] if usual else 1))
-    first = int(np.argmax(is_wide))
-    is_typed = is_value[first:].sum(axis=0) >= np.maximum(is_word[first + 1 :].sum(axis=0), 1)
-    if not is_typed.any():  # all words: only a width one short of the rest shows a blank heading
-        is_next = first > 0 and grid.lines[first - 1] + 1 == grid.lines[first]
-        is_pair = widths[first - 1] <= 2 and is_filled[first - 1, 0]  # a title, or "Author, Ann"
-        return first - int(is_next and not is_pair and widths[first - 1] == widths[first] - 1)
-    words, values = is_word[:, is_typed].sum(axis=1), is_value[:, is_typed].sum(axis=1)
-    if words[first] or _is_timeline(grid, first, is_value[first]):
-        return _past_particulars(grid, first, widths, (words > 0) & (values == 0))
+    widths, grid = top.widths, top.grid
+    usual = Counter(sorted(widths[(widths > 1) & ~top.is_remark], reverse=True)).most_common(1)
+    first = int(np.argmax(~top.is_remark & (widths >= (usual[0][0] if usual else 1))))
+    is_typed = top.is_value[first:].sum(axis=0) >= top.is_word[first + 1 :].sum(axis=0).clip(1)
+    is_title = (widths == 1) & top.is_filled[:, np.argmax(top.is_filled[first])]
+    if not is_typed.any():  # all words: only a row that is one cell short shows a blank heading
+        is_short = (
+            widths[first - 1] == widths[first] - 1 and not (is_title | top.is_remark)[first - 1]
+        )
+        return first - int(is_short and not top.follows_gap(first))
+    has_words = top.is_word[:, is_typed].sum(axis=1) > 0
+    has_values = top.is_value[:, is_typed].sum(axis=1) > 0
+    if has_words[first] or _is_timeline(grid, first, top.is_value[first]):
+        return _past_particulars(top, first, has_words & ~has_values)
     # That row is data, so the header is narrower: some of its cells are blank.
-    is_title = (widths == 1) & is_filled[:, np.argmax(is_filled[first])]
-    if len(above := np.flatnonzero(((words > 0) & ~is_title & ~is_remark)[:first])):
-        return int(above[-1])
-    if not values[first]:
+    is_names = has_words & ~is_title & (~top.is_remark | (widths == widths[first]))
+    if is_names[:first].any():
+        return int(np.flatnonzero(is_names[:first])[-1])
+    if not has_values[first]:
         return first
     raise ValueError(
         f"The table starts at {grid.quote(first)}, which looks like data and not like names. Pass "
@@ -95,11 +104,11 @@ def _is_timeline(grid: Grid, row: int, is_value: Mask) -> bool:
     return is_even and not matches(below, r"(19|20)\d\d").any()
 
 
-def _past_particulars(grid: Grid, first: int, widths: np.ndarray, is_names: Mask) -> int:
+def _past_particulars(top: Top, first: int, is_names: Mask) -> int:
     """Lines such as "Author, Ann" are as wide as a narrow table, but a gap follows them."""
+    widths = top.widths
     for row in range(first + 1, min(first + 10, len(widths))):
-        if widths[row - 1] > 2 or grid.lines[row] > grid.lines[row - 1] + 1:
+        if top.follows_gap(row):
             is_short = widths[first:row].max() <= 2 <= widths[row]
-            is_prose = is_names[first:row].sum() >= 2
-            return row if is_short and is_prose and is_names[row] else first
+            return row if is_short and is_names[first:row].sum() >= 2 and is_names[row] else first
     return first

@@ -21,7 +21,7 @@ NUMBER = (
 INFINITY = "(?i:[-+]?inf(?:inity)?)"
 
 LETTER = "[A-Za-zÀ-ſА-я]"  # RE2 takes milliseconds to compile the class of all letters
-_BREAK = r"(?:st|nd|rd|th|er)?(?:[-/.年月] ?|\.?,? +(?:de |of )?)"
+_BREAK = r"(?:(?:st|nd|rd|th)(?: of)?|er)?(?:[-/.年月] ?|\.?,? +(?:de )?)"
 DATE = (
     rf"(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |{LETTER}+, )?"
     rf"(?P<first>\d{{4}}|\d\d?|{LETTER}{{3,}})(?P<mark>{_BREAK})(?P<second>\d\d?|{LETTER}{{3,}}){_BREAK}"

@@ -8,7 +8,7 @@ import pandas as pd
 from lessonlib.data.tables.body import require_even, without_blanks, without_furniture
 from lessonlib.data.tables.delimited import read_delimited
 from lessonlib.data.tables.grid import Grid, is_filled
-from lessonlib.data.tables.header import split_header, unique_names
+from lessonlib.data.tables.names import split_header, unique_names
 from lessonlib.data.tables.options import Options, several
 from lessonlib.data.tables.source import Source, read_bytes
 from lessonlib.data.tables.totals import read_without_totals

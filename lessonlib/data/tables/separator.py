@@ -8,23 +8,29 @@ NONE = "\x1f"  # stands in for the separator of a file with one column
 _CANDIDATES = "\t;|,"  # a comma is last, as the likeliest to be part of a value
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*(?=\r?\n)', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\n\t;|, ])"[^"]*(?:""[^"]*)*"')
+_WRAPPED = re.compile(r'"[^\n,;]*[,;].*(\n"[^\n,;]*[,;].*)+')
 _COMMA_NUMBER = re.compile(r"\W*(\d+|\d{1,3}([. \xa0]\d{3})+)(,\d+)?\W*")
 
 
 def find_separator(text: str, given: str | None) -> tuple[str, str]:
-    """The separator, and the text with Excel's `sep=;` line left blank."""
+    """The separator, and Excel's `sep=;` if the text starts with that."""
     if given is not None and (len(given) > 1 or not given.isascii() or given in ('"', "\n", "\r")):
         raise ValueError(f'separator must be one character, such as ";", not {given!r}.')
     declared = _DECLARED.match(text)
     if given is None:
-        given = declared[1] if declared else _sniff(text[:200_000])
-    return given or NONE, text[declared.end() :] if declared else text
+        given = declared[1] if declared else _sniff("\n".join(text.split("\n", 200)[:200]))
+    return given or NONE, declared[0] if declared else ""
 
 
 def _sniff(sample: str) -> str:
     # Left in, quotes and apostrophes would lead the sniffer to any character beside them.
     bare = re.sub("[\"']", "", _QUOTED.sub("x", sample))
     lines = [line for line in bare.split("\n")[:60] if line.strip() and line[0] != "#"]
+    if {line.strip() for line in lines} == {"x"} and _WRAPPED.fullmatch(sample.strip()):
+        raise ValueError(
+            f"Every line is one quoted cell, such as {sample.splitlines()[0][:80]}. Split them "
+            'into columns in a spreadsheet, or pass separator="" if there is only one column.'
+        )
     if lines[1:] and not set(lines[0]) & set(_CANDIDATES):
         numbers = [line for line in lines[1:] if "," in line]
         if numbers and all(_COMMA_NUMBER.fullmatch(line.strip(", \r") + "0") for line in numbers):

@@ -35,11 +35,11 @@ def read_bytes(source: Source) -> bytes:
     return bytes(content)
 
 
-def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
+def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, and the name of the encoding that it had."""
     if encoding:
         try:
-            return content.decode(encoding), encoding
+            return content.decode(encoding).encode(), encoding
         except (UnicodeError, LookupError) as error:
             raise ValueError(f"encoding={encoding!r} does not fit this file: {error}.") from None
     found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
@@ -49,7 +49,7 @@ def decode(content: bytes, encoding: str | None) -> tuple[str, str]:
             "The file is not xlsx, nor text in Unicode or the Western Windows encoding. Save it as "
             '"CSV UTF-8", or name its encoding, such as encoding="cp1251" for Cyrillic.'
         )
-    return str(match), match.encoding
+    return content if match.encoding == "utf_8" else str(match).encode(), match.encoding
 
 
 def _doubt(match: CharsetMatch) -> float:

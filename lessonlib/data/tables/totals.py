@@ -9,19 +9,27 @@ import pyarrow.compute as pc
 
 from lessonlib.data.tables.body import first_used
 from lessonlib.data.tables.columns import read_columns
-from lessonlib.data.tables.grid import Grid, Strings, mask, matches
+from lessonlib.data.tables.grid import Grid, Mask, Strings, mask, matches
 from lessonlib.data.tables.options import Options
 from lessonlib.data.tables.patterns import NUMBER
 
 _EQUAL, _NEAR = 0.001, 0.02  # allowing for rounding; and near enough to ask
 
-_TOTAL = (
-    r"(?:grand |sub[- ]?|sous-)?total(?:s|es?|t)?|totaal|totaux|sum|summ[ae]|suma|somme"
-    r"|(?:ins)?gesamt|(?:gesamt|zwischen)(?:summe|ergebnis)|razem|celkem|итого|всего|合計|合计"
+_WORDS = (
+    "total|totals|grand total|subtotal|sub-total|sub total|sum|totale|totales|totalt|totaal|totaux"
+    "|sous-total|total général|somme|suma|summa|summe|gesamt|insgesamt|gesamtsumme|gesamtergebnis"
+    "|zwischensumme|razem|celkem|итого|всего|合計|合计"
 )
-_CERTAIN = rf"(?i)(?:{_TOTAL}) ?:?"
+_CERTAIN = [
+    case(word) + end
+    for word in _WORDS.split("|")
+    for case in (str.lower, str.upper, str.title, str.capitalize)
+    for end in ("", ":", " :")
+]
 # These may as well be a rating or a film, so they count only if the figures bear them out.
-_POSSIBLE = rf"(?i)|(?:.* )?(?:{_TOTAL}|all|overall|mean|average|mittelwert|moyenne)(?:[ :].*)?"
+_POSSIBLE = (
+    rf"(?i)|(.* )?({_WORDS}|all|overall|mean|median|average|avg|count|mittelwert|moyenne)([ :].*)?"
+)
 
 
 def read_without_totals(grid: Grid, names: dict[int, str], options: Options) -> pd.DataFrame:
@@ -29,15 +37,16 @@ def read_without_totals(grid: Grid, names: dict[int, str], options: Options) -> 
     if options.totals == "keep" or len(grid) < 2:
         return read_columns(grid, names, options)
     j = first_used(grid)
-    is_total, foot = matches(grid.columns[j], _CERTAIN), max(1, len(grid) - 3)
+    is_total, foot = _says_total(grid.columns[j]), max(1, len(grid) - 3)
     for column in grid.columns[j + 1 : j + 3]:  # a label may be set in from the edge
-        is_total[foot:] |= matches(column[foot:], _CERTAIN)
+        is_total[foot:] |= _says_total(column[foot:])
     end = len(grid)
     while end > foot and (is_total[end - 1] or _may_be_total(grid.columns[j], end - 1)):
         end -= 1
     errors = {row: _error(grid, end, row, names, options) for row in range(end, len(grid))}
     for row, error in errors.items():
         is_total[row] |= error < (_NEAR if grid.row(row)[j] else _EQUAL)
+    is_total[end:] = np.logical_or.accumulate(is_total[end:])  # such as a mean beneath a total
     rows = np.flatnonzero(is_total).tolist()
     if rows and options.totals is None and errors.get(rows[0], np.inf) >= _EQUAL:
         raise ValueError(
@@ -45,6 +54,10 @@ def read_without_totals(grid: Grid, names: dict[int, str], options: Options) -> 
             'totals="drop" to leave such rows out, or totals="keep" to read them as data.'
         )
     return read_columns(grid.leave_out(rows, "a total"), names, options)
+
+
+def _says_total(labels: Strings) -> Mask:
+    return mask(pc.is_in(labels, pa.array(_CERTAIN)))
 
 
 def _may_be_total(labels: Strings, row: int) -> bool:
@@ -55,7 +68,7 @@ def _may_be_total(labels: Strings, row: int) -> bool:
 
 
 def _error(grid: Grid, end: int, row: int, names: dict[int, str], options: Options) -> float:
-    """How far, in proportion, half of a row's figures are from sums or means of those above."""
+    """How far, in proportion, a row's figures are from the sums or means of those above."""
     cells, rows = pa.array(grid.row(row)), np.arange(len(grid))
     is_figure = matches(cells, NUMBER)
     figures = {j: name for j, name in names.items() if is_figure[j]}
@@ -64,8 +77,7 @@ def _error(grid: Grid, end: int, row: int, names: dict[int, str], options: Optio
     if table.empty:
         return np.inf
     above, last = table.iloc[:-1], table.iloc[-1]
-    summaries = [above.sum()]
-    if grid.row(row)[first_used(grid)]:  # or an unlabelled row could be typical by chance
-        summaries.append(above.mean())
-    errors = pd.concat([(summary / last - 1).abs() for summary in summaries], axis=1).min(axis=1)
-    return float(errors.fillna(np.inf).quantile(0.5, interpolation="lower"))
+    errors = (above.sum() / last - 1).abs().fillna(np.inf)
+    if not grid.row(row)[first_used(grid)]:
+        return float(errors.quantile(0.5, interpolation="lower"))  # with no label, half must agree
+    return float(np.fmin(errors, (above.mean() / last - 1).abs()).min())

@@ -1,0 +1,45 @@
+"""Take the header off a grid, and name the columns."""
+
+import unicodedata
+from collections import Counter
+
+import numpy as np
+
+from lessonlib.data.tables.grid import Grid
+from lessonlib.data.tables.header import find_header
+
+
+def split_header(grid: Grid, lines: tuple[int, ...] | None) -> tuple[list[str | None], Grid]:
+    """Each column's heading, or None beyond the header's end; and the rows beneath."""
+    if lines == ():
+        return [""] * len(grid.columns), grid
+    rows = [find_header(grid)] if lines is None else [_row_at(grid, line) for line in sorted(lines)]
+    parts = ([column[row].as_py() for row in rows] for column in grid.columns)
+    headings = [
+        None if set(part) == {None} else " ".join(dict.fromkeys(filter(None, part)))
+        for part in parts
+    ]
+    body = grid.leave_out(set(range(rows[-1])) - set(rows), "above the header")
+    return headings, body.keep(np.arange(len(body)) >= len(set(rows)))
+
+
+def unique_names(headings: list[str]) -> list[str]:
+    """A blank heading becomes "column 3", and a second "price" becomes "price (2)"."""
+    typed = [unicodedata.normalize("NFC", " ".join(name.split())) for name in headings]
+    names, taken, copies = [], set(typed), Counter[str]()
+    for number, heading in enumerate(typed, 1):
+        name = base = heading or f"column {number}"
+        copies[base] += 1
+        if copies[base] > 1 or not heading:
+            while name in taken:
+                name = f"{base} ({max(copies[base], 2)})"
+                copies[base] += name in taken
+        names.append(name)
+        taken.add(name)
+    return names
+
+
+def _row_at(grid: Grid, line: int) -> int:
+    if line not in grid.lines:
+        raise ValueError(f"header names line {line}, which is empty, skipped or past the end.")
+    return int(np.searchsorted(grid.lines, line))
