@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lessonlib.data.tables.grid import Grid, Mask, Strings, matches
+from lessonlib.data.tables.grid import Grid, Mask, Strings, matches, without
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Cells:
 
     def only(self, is_shape: Mask) -> Strings:
         """The text, with null for cells of any other shape."""
-        return self.text if is_shape.all() else pc.if_else(is_shape[self.codes], self.text, None)
+        return self.text if is_shape.all() else without(self.text, ~is_shape[self.codes])
 
     def first(self, is_shape: Mask) -> int:
         return int(np.argmax(is_shape[self.codes]))

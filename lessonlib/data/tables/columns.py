@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from lessonlib.data.tables import patterns
 from lessonlib.data.tables.cells import Cells
 from lessonlib.data.tables.dates import Dates, find_dates
-from lessonlib.data.tables.grid import Grid, Mask, each, mask, matches
+from lessonlib.data.tables.grid import Grid, Mask, each, mask, matches, without
 from lessonlib.data.tables.notation import find_notations
 from lessonlib.data.tables.numbers import Numbers
 from lessonlib.data.tables.options import Options
@@ -42,7 +42,9 @@ def _classify(grid: Grid, j: int, name: str, options: Options) -> Any:
     text = grid.columns[j]
     text = text.fill_null("") if text.null_count else text
     if options.missing:
-        text = pc.if_else(pc.is_in(text, pa.array(map(str, options.missing))), "", text)
+        text = without(text, mask(pc.is_in(text, pa.array(map(str, options.missing))))).fill_null(
+            ""
+        )
     is_stored = np.zeros(len(grid), dtype=bool)
     if j in grid.stored:
         is_stored = ~np.isnan(grid.stored[j]) & mask(pc.not_equal(text, ""))
@@ -50,7 +52,7 @@ def _classify(grid: Grid, j: int, name: str, options: Options) -> Any:
     if name in options.text:
         return as_text(whole, ~matches(whole.shapes, ""))
     if is_stored.any():
-        written = Cells.of(grid, j, name, pc.if_else(is_stored, "", text))
+        written = Cells.of(grid, j, name, without(text, is_stored).fill_null(""))
     written = written.narrowed()
     numbers = Numbers(written, find_notations(written.shapes))
     is_given, is_number = ~matches(written.shapes, patterns.MISSING), numbers.where(bool)

@@ -77,6 +77,11 @@ def trim(cells: Strings) -> Strings:
     return pc.utf8_trim(cells, _SPACES)
 
 
+def without(cells: Strings, is_null: Mask) -> Strings:
+    # In Arrow 22, pc.if_else garbles a slice of an array of strings.
+    return cells.take(pa.array(np.arange(len(cells)), mask=is_null))
+
+
 def mask(truths: Any) -> Mask:
     return np.asarray(truths.fill_null(False) if truths.null_count else truths, dtype=bool)
 
