@@ -18,8 +18,9 @@ def learning_rate_picture():
         "panels": [describe_panel(ax) for ax in axes],
         "frames": [],
     }
-    for index, label in enumerate(explorer.widgets["alpha"]._options_labels):
-        explorer.widgets["alpha"].index = index
+    labels = explorer.film.controls["alpha"].labels_for({"standardised": False})
+    for index, label in enumerate(labels):
+        explorer.turn(0, index)
         sentence = explorer.frame().sentence
         lines = [[points(line) for line in ax.lines if is_trace(line)] for ax in axes]
         picture["frames"].append({"label": label, "sentence": sentence, "lines": lines})

@@ -26,15 +26,21 @@ __all__ = [
 ]
 
 _MODULES = {"data", "explore", "maths", "plots"}
-_FROM_MODELS = {"fit_linear", "fit_logistic", "gradient_descent"}
+_HOMES = {
+    "diagnose": "reports",
+    "fit_linear": "models",
+    "fit_logistic": "models",
+    "gradient_descent": "models",
+    "read_table": "data.tables",
+}
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that a fit does not wait for matplotlib or ipywidgets.
     if name in _MODULES:
         return import_module(f"lessonlib.{name}")
-    if name in _FROM_MODELS:
-        return globals().setdefault(name, getattr(import_module("lessonlib.models"), name))
+    if name in _HOMES:
+        return globals().setdefault(name, getattr(import_module(f"lessonlib.{_HOMES[name]}"), name))
     raise AttributeError(f"module 'lessonlib' has no attribute {name!r}")
 
 

@@ -3,12 +3,11 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.text import Text
 from numpy.testing import assert_allclose
 
 import lessonlib as ll
-from lessonlib.plots.picture import draw
 from tests.oracles import plain_descent
+from tests.pictures import assert_labels_are_whole_and_apart
 
 area, price = ll.data.houses()
 rng = np.random.default_rng(0)
@@ -33,13 +32,13 @@ def explorer():
 
 def rates(explorer):
     return np.array(
-        explorer.film.controls["alpha"].stops_for(explorer.film.switches(explorer.position))
+        explorer.film.controls["alpha"].stops_for(explorer.film.setting(explorer.position))
     )
 
 
 def test_it_opens_on_the_raw_houses_and_points_to_the_cure(explorer):
     assert explorer.values == {"alpha": 0.001, "standardised": False, "steps": 200}
-    assert next(iter(explorer.widgets)) == "alpha"
+    assert next(iter(explorer.film.controls)) == "alpha"
     for fact in ["(4.727, 21.97)", "J = 965", "against 242", "leaves J at 884", "standardised"]:
         assert fact in repr(explorer)
 
@@ -51,7 +50,8 @@ def test_the_stops_follow_the_limit(explorer, standardised, limit):
     assert np.all(np.diff(stops) > 0)
     assert np.sum((limit / 2 < stops) & (stops < limit)) >= 40
     assert np.sum(stops > limit) >= 10
-    assert [float(label) for label in explorer.widgets["alpha"]._options_labels] == list(stops)
+    labels = explorer.film.controls["alpha"].labels_for({"standardised": standardised})
+    assert [float(label.replace("−", "-")) for label in labels] == list(stops)
 
 
 @pytest.mark.parametrize(
@@ -80,10 +80,13 @@ def test_the_sentence_names_the_regime(explorer, settings, opening, closing):
 @pytest.mark.parametrize("standardised", [False, True])
 @pytest.mark.parametrize(("stop", "steps"), [(0, 1), (39, 200), (90, 30), (95, 3000)])
 def test_the_panels_show_what_a_plain_loop_does(explorer, standardised, stop, steps):
-    explorer.set(standardised=standardised, steps=steps).widgets["alpha"].index = stop
+    explorer.set(standardised=standardised, steps=steps).turn(0, stop)
     x = ll.maths.standardise(area) if standardised else area.to_numpy()
     intercept, slope, J = plain_descent(x, price, explorer.values["alpha"], steps)
-    _, path, _, loss, _, _, line, slopes, *_ = explorer.frame().scene.moving
+    scene = explorer.frame().scene
+    path, loss, line, slopes = (
+        scene[f"right {name}"] for name in ["path", "loss", "line", "slope"]
+    )
     assert_allclose(path.get_xydata()[[0, -1]], [(0, 0), (intercept, slope)], rtol=1e-7)
     assert_allclose(loss.get_xydata()[[0, -1]], [(0, 210_200), (steps, J)], rtol=1e-7)
     assert_allclose(line.get_xydata().T, [(10, 30), intercept + slope * x[[0, -1]]], rtol=1e-7)
@@ -95,25 +98,20 @@ def test_no_corner_of_the_controls_is_blank_or_warns(name):
     explorer = ll.explore.learning_rate(*DATA[name])
     for position in itertools.product([0, 98, 120], [0, 1], [0, -1]):
         frame = explorer.film.frame(position)
-        path, loss = frame.scene.moving[1], frame.scene.moving[3]
+        path, loss = frame.scene["right path"], frame.scene["right loss"]
         assert len(path.get_xdata()) >= 2
         assert len(loss.get_xdata()) >= 2
-        assert "nan" not in frame.sentence + frame.scene.overlay()
+        assert "nan" not in frame.sentence + "".join(frame.scene.layers())
         assert "inf" not in frame.sentence
 
 
 @pytest.mark.parametrize("standardised", [False, True])
 @pytest.mark.parametrize("name", DATA)
 def test_the_minimum_is_in_view_and_no_label_is_cut_off(name, standardised):
-    figure = (
-        ll.explore.learning_rate(*DATA[name]).set(standardised=standardised).frame().scene.figure
-    )
-    renderer, contours = draw(figure).get_renderer(), figure.axes[1]
+    scene = ll.explore.learning_rate(*DATA[name]).set(standardised=standardised).frame().scene
+    contours = scene.figure.axes[1]
     assert contours.viewLim.contains(*contours.lines[0].get_xydata()[0])
-    for ax in figure.axes:
-        for label in [ax.title, ax.xaxis.label, ax.yaxis.label]:
-            box = Text.get_window_extent(label, renderer)
-            assert not label.get_text() or figure.bbox.count_contains(box.corners()) == 4, label
+    assert_labels_are_whole_and_apart(scene)
 
 
 @pytest.mark.parametrize(
@@ -132,7 +130,7 @@ def test_unsuitable_data_is_refused(arguments, cause):
 def test_a_learners_gradient_is_drawn_beside_the_right_one():
     explorer = ll.explore.learning_rate(gradient=lambda X, y, t: ll.maths.gradient(X, y, t) / 2)
     frame = explorer.frame()
-    right, theirs = (line.get_xydata()[-1] for line in frame.scene.figure.axes[1].lines[1::2])
+    right, theirs = (frame.scene[f"{whose} path"].get_xydata()[-1] for whose in ["right", "their"])
     assert_allclose(right, plain_descent(area, price, 0.001, 200)[:2])
     assert_allclose(theirs, plain_descent(area, price, 0.0005, 200)[:2])
     assert f"another path, to θ = ({theirs[0]:.4g}, {theirs[1]:.4g})" in frame.sentence
@@ -154,5 +152,5 @@ def test_a_broken_gradient_still_gives_a_picture(gradient, words, capsys):
     explorer = ll.explore.learning_rate(gradient=gradient)
     assert words in repr(explorer)
     for position in itertools.product([0, 120], [0, 1], [0, -1]):
-        assert "nan" not in explorer.film.frame(position).scene.overlay()
+        assert "nan" not in "".join(explorer.film.frame(position).scene.layers())
     assert capsys.readouterr().out == ""

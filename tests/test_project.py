@@ -18,6 +18,7 @@ LAYERS = [
     "data",
     "models",
     "plots",
+    "reports",
     "widgets",
     "checking",
     "explore",

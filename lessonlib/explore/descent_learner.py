@@ -9,7 +9,8 @@ import numpy as np
 from lessonlib import maths
 from lessonlib.checking.calls import call, has_empty_body
 from lessonlib.checking.numbers import describe_shape
-from lessonlib.explore.descent_trials import Trials, figure, pair
+from lessonlib.explore.descent_trials import Trials
+from lessonlib.explore.words import figure, pair
 from lessonlib.maths import Array
 
 MOST_STEPS = 1000  # each one has to be taken, where the right run has a formula

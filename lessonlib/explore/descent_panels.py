@@ -4,23 +4,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
 
 from lessonlib import plots
-from lessonlib.explore.descent_trials import EARLY_STEPS, STEP_STOPS, Trials, figure
+from lessonlib.explore.descent_trials import EARLY_STEPS, STEP_STOPS, Trials
+from lessonlib.explore.given import Points
+from lessonlib.explore.parts import DASHED
+from lessonlib.explore.scales import span
+from lessonlib.explore.words import figure
 from lessonlib.maths import Array
 from lessonlib.plots import style
-from lessonlib.plots.panel import drawing, shorten_ticks, unit_of
+from lessonlib.plots.panel import drawing, shorten_ticks
 from lessonlib.plots.picture import new_figure
 
 HEIGHT = 400
 NOTE_LOOK: dict[str, Any] = {"fontsize": 11, "ha": "center", "va": "center", "parse_math": False}
-_BEST_LOOK: dict[str, Any] = {"color": style.INK, "linestyle": "--", "linewidth": 1.1}
 
 
 class Panels(NamedTuple):
-    picture: Figure
     ruler: Axes
     map: Axes
     loss: Axes
@@ -28,7 +28,7 @@ class Panels(NamedTuple):
     slope: Axes
 
 
-def descent_panels(trials: Trials, x_name: str, y_name: str) -> Panels:
+def descent_panels(trials: Trials, points: Points) -> Panels:
     """The ruler of α, above the contours, the loss, the data and the slope."""
     picture, page = new_figure(style.PAGE_WIDTH, HEIGHT), style.PAGE_WIDTH
     boxes = [
@@ -39,21 +39,16 @@ def descent_panels(trials: Trials, x_name: str, y_name: str) -> Panels:
         (640, 42, 190, 78),
     ]
     axes = [picture.add_axes((x / page, y / HEIGHT, w / page, h / HEIGHT)) for x, y, w, h in boxes]
-    panels = Panels(picture, *axes)
+    panels = Panels(*axes)
     _ruler(panels.ruler, trials)
-    _map(panels.map, trials, ("SD" if trials.standardised else unit_of(x_name), unit_of(y_name)))
-    _loss(panels.loss, trials, unit_of(y_name))
-    _data(panels.data, trials, x_name, y_name)
+    x_unit, y_unit = points.units
+    _map(panels.map, trials, ("SD" if trials.standardised else x_unit, y_unit))
+    _loss(panels.loss, trials, y_unit)
+    _data(panels.data, trials, points)
     _slope(panels.slope, trials)
     for ax in axes[1:]:
         shorten_ticks(ax)
     return panels
-
-
-def _span(*values: ArrayLike, margin: float = 0.1) -> tuple[float, float]:
-    everything = np.concatenate([np.ravel(part) for part in values])
-    room = margin * (np.ptp(everything) or 1)
-    return float(everything.min() - room), float(everything.max() + room)
 
 
 def _landmarks(trials: Trials) -> Array:
@@ -75,13 +70,13 @@ def _ruler(ax: Axes, trials: Trials) -> None:
 
 
 def _map(ax: Axes, trials: Trials, units: tuple[str, str]) -> None:
-    xlim, ylim = (_span(values, margin=0.14) for values in _landmarks(trials).T)
+    xlim, ylim = (span(values, margin=0.14) for values in _landmarks(trials).T)
     if trials.standardised:  # one scale for both axes, so that a round bowl looks round
         shape = ax.bbox.height / ax.bbox.width
         reach = np.array([-0.5, 0.5]) * max(np.ptp(xlim), np.ptp(ylim) / shape)
         xlim, ylim = (
-            _span(np.mean(xlim) + reach, margin=0),
-            _span(np.mean(ylim) + shape * reach, margin=0),
+            span(np.mean(xlim) + reach, margin=0),
+            span(np.mean(ylim) + shape * reach, margin=0),
         )
     plots.contours(
         trials.bowl, xlim, ylim, units=units, label="", ax=ax, title="The path on the contours of J"
@@ -107,7 +102,7 @@ def _loss(ax: Axes, trials: Trials, unit: str) -> None:
     with drawing(
         ax, settings, title="The loss at each step", xlabel="step", ylabel=f"loss J, in ({unit})²"
     ):
-        ax.axhline(floor, **_BEST_LOOK)
+        ax.axhline(floor, **DASHED)
         if floor == trials.bowl.floor:
             place: dict[str, Any] = {
                 "xycoords": ("axes fraction", "data"),
@@ -120,23 +115,22 @@ def _loss(ax: Axes, trials: Trials, unit: str) -> None:
             ax.text(14, floor * np.sqrt(gap), "no α gets\ndown here", **NOTE_LOOK)
 
 
-def _data(ax: Axes, trials: Trials, x_name: str, y_name: str) -> None:
+def _data(ax: Axes, trials: Trials, points: Points) -> None:
     x_ends, best = [trials.x.min(), trials.x.max()], trials.line_ends(trials.bowl.minimum)
-    labels = {"title": "The line (dashed: the best)", "xlabel": x_name, "ylabel": y_name}
     limits: dict[str, Any] = {
-        "xlim": _span(x_ends, margin=0.05),
-        "ylim": _span(0, trials.y, 1.5 * best),
+        "xlim": span(x_ends, margin=0.05),
+        "ylim": span(0, trials.y, 1.5 * best),
     }
-    plots.scatter(trials.x, trials.y, ax=ax, **labels, **limits)
-    ax.plot(x_ends, best, **_BEST_LOOK)
+    points.draw(ax, "The line (dashed: the best)", **limits)
+    ax.plot(x_ends, best, **DASHED)
     ax.locator_params(nbins=4)
 
 
 def _slope(ax: Axes, trials: Trials) -> None:
     limits = {
-        "xlim": _span(EARLY_STEPS, margin=0.02),
-        "ylim": _span(_landmarks(trials)[:, 1], margin=0.3),
+        "xlim": span(EARLY_STEPS, margin=0.02),
+        "ylim": span(_landmarks(trials)[:, 1], margin=0.3),
     }
     with drawing(ax, limits, title="The slope, early on", xlabel="step", ylabel="slope θ₁"):
-        ax.axhline(trials.bowl.minimum[1], **_BEST_LOOK)
+        ax.axhline(trials.bowl.minimum[1], **DASHED)
         ax.locator_params(axis="y", nbins=3)

@@ -4,35 +4,37 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from lessonlib.explore.descent_panels import Panels
 from lessonlib.explore.descent_trials import EARLY_STEPS, Trials
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.plots.landscape import until_out_of_view
+from lessonlib.widgets import Line
 
 FAINT_LINES = 9
 
 
 class Trace:
     def __init__(
-        self, panels: Panels, trials: Trials, color: str, marker: str, dashes: str
+        self, panels: Panels, trials: Trials, name: str, color: str, marker: str, dashes: str
     ) -> None:
         self._panels, self._trials = panels, trials
         self._x_ends = [trials.x.min(), trials.x.max()]
-        self.artists: list[Line2D] = []
 
-        def add(ax: Axes, **look: Any) -> Line2D:
-            self.artists += ax.plot([], [], color=color, linestyle=dashes, **look)
-            return self.artists[-1]
+        def add(ax: Axes, part: str, **look: Any) -> Line:
+            return Line(ax, f"{name} {part}", color=color, linestyle=dashes, **look)
 
-        end = {"marker": marker, "markeredgecolor": style.INK}
-        self.path = add(panels.map, linewidth=1.3, marker=marker, markersize=4, markevery=slice(40))
-        self.path_end = add(panels.map, **end)
-        self.loss, self.loss_end = add(panels.loss), add(panels.loss, **end)
-        self.earlier, self.line = add(panels.data, alpha=0.35, linewidth=0.8), add(panels.data)
-        self.slope = add(panels.slope, linewidth=1.3, marker=marker, markersize=3)
+        end, dotted = (
+            {"marker": marker, "markeredgecolor": style.INK},
+            {"linewidth": 1.3, "marker": marker},
+        )
+        self.path = add(panels.map, "path", markersize=4, markevery=slice(40), **dotted)
+        self.path_end = add(panels.map, "path end", **end)
+        self.loss, self.loss_end = add(panels.loss, "loss"), add(panels.loss, "loss end", **end)
+        self.earlier = add(panels.data, "earlier", alpha=0.35, linewidth=0.8)
+        self.line = add(panels.data, "line")
+        self.slope = add(panels.slope, "slope", markersize=3, **dotted)
 
     def show(self, steps: np.ndarray, thetas: Array) -> None:
         """Draw θ after each of these steps, each mark for as long as it stays in view."""
@@ -45,17 +47,14 @@ class Trace:
         with np.errstate(over="ignore", invalid="ignore"):
             ends = self._trials.line_ends(thetas)
             low, high = self._panels.data.get_ylim()
-            ends[~np.all(np.abs(ends - low) < 1e3 * (high - low), axis=1)] = (
-                np.nan
-            )  # too far to draw
-        faint = ends[:-1][:FAINT_LINES]
-        broken_apart = np.column_stack([faint, np.full(len(faint), np.nan)]).ravel()
-        self.earlier.set_data(np.tile([*self._x_ends, np.nan], len(faint)), broken_apart)
+            too_far = ~np.all(np.abs(ends - low) < 1e3 * (high - low), axis=1)
+        ends[too_far] = np.nan
+        self.earlier.show(self._x_ends, ends[:-1][:FAINT_LINES])
         self.line.set_data(self._x_ends, ends[-1])
         self.line.set_visible(bool(ends[-1].max() >= low and ends[-1].min() <= high))
 
 
-def _follow(ax: Axes, points: Array, line: Line2D, end: Line2D) -> None:
+def _follow(ax: Axes, points: Array, line: Line, end: Line) -> None:
     shown = until_out_of_view(points, ax)
     line.set_data(*shown.T)
     end.set_data(*points[-1:].T)

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lessonlib import maths
+from lessonlib.explore.words import counted, figure, least_loss, pair
 from lessonlib.maths import Array
 
 STEP_STOPS = (
@@ -29,17 +30,6 @@ def steps_to_draw(steps: int) -> np.ndarray:
         return early
     evens = np.geomspace(_DOTTED_STEPS, steps - 1, 60).astype(int) // 2 * 2
     return np.unique(np.concatenate([early, evens, evens + 1, [steps]]))
-
-
-def figure(value: float) -> str:
-    """A loss, to about three digits."""
-    return f"{value:,.0f}" if 100 <= value < 1e9 else f"{value:.3g}"
-
-
-def pair(theta: Array) -> str:
-    return f"({', '.join(f'{value:.4g}' for value in theta)})".replace("(-", "(−").replace(
-        " -", " −"
-    )
 
 
 class Trials:
@@ -82,8 +72,8 @@ class Trials:
     def sentence(self, rate: float, steps: int, with_advice: bool) -> str:
         """Name the regime, say where descent ends, and say what would do better."""
         theta, loss = self.run(rate, steps)
-        after = f"After {steps:,} step{'s' if steps > 1 else ''}"
-        floor = figure(self.bowl.floor if self._has_noise else 0)
+        after = f"After {counted(steps, 'step')}"
+        floor = figure(least_loss(self.bowl))
         arrived = bool(np.isfinite(loss)) and self.bowl.is_minimum(theta)
         regime = self._regime(rate, arrived)
         if not np.isfinite(loss):
@@ -100,10 +90,6 @@ class Trials:
     @cached_property
     def _end_rows(self) -> Array:
         return maths.design_matrix([self.feature.min(), self.feature.max()])
-
-    @property
-    def _has_noise(self) -> bool:
-        return self.bowl.floor > 1e-16 * self.bowl.target_spread**2
 
     def _regime(self, rate: float, arrived: bool) -> str:
         share, limit = rate / self.bowl.rate_limit, f"{self.bowl.rate_limit:.4g}"

@@ -27,7 +27,12 @@ from lessonlib.maths.linear import (
 )
 from lessonlib.maths.logistic import log_loss, log_loss_of_scores, logistic_gradient, sigmoid
 from lessonlib.maths.metrics import adjusted_r_squared, mae, mape, mse, r_squared, residuals, rmse
-from lessonlib.maths.residual_checks import cooks_distance, durbin_watson, normal_quantiles
+from lessonlib.maths.residual_checks import (
+    cooks_distance,
+    durbin_watson,
+    normal_quantiles,
+    qq_points,
+)
 from lessonlib.maths.scaling import standardise, unstandardise
 from lessonlib.maths.types import Array
 
@@ -61,6 +66,7 @@ __all__ = [
     "plain",
     "powers",
     "predict",
+    "qq_points",
     "r_squared",
     "residuals",
     "ridge",

@@ -63,13 +63,19 @@ class Bowl:
         offsets = (floats(thetas) - self.minimum) @ self.directions
         return floats(self.floor + offsets**2 @ self.curvatures / 2)
 
-    def theta_after(self, steps: ArrayLike, learning_rate: float) -> Array:
-        """Where descent from zeros is after each number of steps, without taking them.
+    def gradient(self, theta: ArrayLike) -> Array:
+        """∇J = H(θ − minimum)."""
+        offset = (vector(theta) - self.minimum) @ self.directions
+        return floats(self.directions @ (self.curvatures * offset))
+
+    def theta_after(self, steps: ArrayLike, learning_rate: float, start: ArrayLike = 0) -> Array:
+        """Where descent from `start` is after each number of steps, without taking them.
 
         A step multiplies the distance left along each direction by 1 − αλ.
         """
         factors = (1 - learning_rate * self.curvatures) ** np.asarray(steps)[..., np.newaxis]
-        return floats(((1 - factors) * (self.minimum @ self.directions)) @ self.directions.T)
+        journey = (self.minimum - floats(start)) @ self.directions
+        return floats(floats(start) + ((1 - factors) * journey) @ self.directions.T)
 
     def is_minimum(self, theta: ArrayLike) -> bool:
         excess = float(self.height(theta)) - self.floor

@@ -45,7 +45,7 @@ def adam(beta1: float = 0.9, beta2: float = 0.999, epsilon: float = 1e-8) -> Rul
 def descend(
     gradient: Callable[[Array], Array],
     start: ArrayLike,
-    learning_rate: float,
+    learning_rate: float | Array,
     rule: Rule | None = None,
 ) -> Iterator[Array]:
     """Yield the start, then θ after each step. The caller decides when to stop."""

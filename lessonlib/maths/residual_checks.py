@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lessonlib.maths.scaling import standardise
 from lessonlib.maths.types import Array, floats, vector
 
 
@@ -24,3 +25,13 @@ def normal_quantiles(n: int) -> Array:
     from scipy.special import ndtri
 
     return floats(ndtri((np.arange(n) + 0.5) / n))
+
+
+def qq_points(residuals: ArrayLike) -> tuple[Array, Array]:
+    """The x and y of a Q–Q plot, in SDs, and those of the line that normal ones would follow."""
+    observed = np.sort(standardise(vector(residuals)))
+    expected = normal_quantiles(len(observed))
+    points, ends = np.array([expected, observed]), expected[[0, -1]]
+    # Through the quartiles, so that the tails under test do not tilt the yardstick.
+    (left, low), (right, high) = np.quantile(points, [0.25, 0.75], axis=1)
+    return points, np.array([ends, (low + high) / 2 + (high - low) / (right - left) * ends])

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator, EngFormatter, FuncFormatter, NullLocator
 
-from lessonlib.plots.picture import Bundle, describe, draw, new_figure, picture_bundle, to_png
+from lessonlib.plots.picture import Bundle, describe, new_figure, paint, picture_bundle, to_png
 from lessonlib.plots.style import PAGE_WIDTH, styled
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -21,7 +23,7 @@ class Panel(Axes):
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         figure = cast(Figure, self.figure)
-        return picture_bundle(to_png(draw(figure)), figure, describe(figure))
+        return picture_bundle(to_png(*paint(figure)), figure, describe(figure))
 
 
 def panels(columns: int = 1, rows: int = 1, *, title: str = "", **shared: Any) -> list[Axes]:
@@ -66,16 +68,18 @@ def drawing(ax: Axes | None, settings: Mapping[str, Any], **defaults: str) -> It
 def shorten_ticks(ax: Axes) -> None:
     """Write 500k and 2e-3, for a panel whose margins cannot grow with the user's numbers."""
 
-    def label(value: float, _: object) -> str:
-        if abs(value) >= 10_000:
+    def label(axis: Axis, value: float, _: object) -> str:
+        if abs(value) >= 1000 and np.abs(axis.get_view_interval()).max() >= 10_000:
             return EngFormatter(sep="")(value)
         if 0 < abs(value) < 0.01:
-            return np.format_float_scientific(value, 2, trim="-", exp_digits=1).replace("-", "−")
+            return re.sub(r"\.?0*e-0?", "e-", f"{value:.2e}").replace("-", "−")
         return f"{value:g}".replace("-", "−")
 
     for axis in ax.xaxis, ax.yaxis:
         if axis.get_scale() == "linear":
-            axis.set_major_formatter(FuncFormatter(label))
+            axis.set_major_formatter(FuncFormatter(partial(label, axis)))
+    if np.abs(ax.get_xlim()).max() < 0.05:  # where even short labels are wide
+        ax.locator_params(axis="x", nbins=3)
 
 
 def name_of(values: object) -> str:
@@ -89,10 +93,14 @@ def unit_of(name: str) -> str:
     return found[1] if found else f"unit of {name}"
 
 
+def power_of_ten(exponent: float) -> str:
+    return "10" + str(round(exponent)).translate(_SUPERSCRIPTS)
+
+
 def _power_label(value: float) -> str:
     if value <= 0 or 0.001 <= value < 100_000:
         return f"{value:,g}"
     exponent = np.log10(value)
     if not np.isclose(exponent, round(exponent)):
         return f"{value:.3g}"
-    return "10" + str(round(exponent)).translate(_SUPERSCRIPTS)
+    return power_of_ten(exponent)

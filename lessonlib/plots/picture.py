@@ -1,13 +1,16 @@
 """Show a figure in a notebook: sharp, and with alt text."""
 
 from base64 import b64encode
+from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 from io import BytesIO
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -17,29 +20,46 @@ DENSITY = 2  # pixels for each CSS pixel
 
 Bundle = tuple[dict[str, Any], dict[str, Any]]
 
+_pixels_for = lru_cache(maxsize=16)(RendererAgg)
+
+
+class _SharedCanvas(FigureCanvasAgg):
+    """IPython keeps every figure that it has shown, so those of one size share their pixels."""
+
+    def get_renderer(self) -> RendererAgg:
+        return _pixels_for(*self.get_width_height(physical=True), self.figure.dpi)
+
 
 def new_figure(width: float, height: float, **options: Any) -> Figure:
     """A figure of this size in CSS pixels. pyplot never holds or shows it."""
-    return Figure(figsize=(width / DPI, height / DPI), dpi=DPI * DENSITY, **options)
+    figure = Figure(figsize=(width / DPI, height / DPI), dpi=DPI * DENSITY, **options)
+    _SharedCanvas(figure)
+    return figure
 
 
-def draw(figure: Figure) -> FigureCanvasAgg:
-    canvas = FigureCanvasAgg(figure)
+def paint(figure: Figure, *layers: Iterable[Artist]) -> list[Image.Image]:
+    """The figure without its animated artists, and then again as each layer of them is added."""
     with styled():
+        canvas: FigureCanvasAgg = _SharedCanvas(figure)
+        images = []
         canvas.draw()
-    return canvas
+        for layer in [(), *layers]:
+            for artist in layer:
+                figure.draw_artist(artist)
+            size = canvas.get_width_height(physical=True)
+            images.append(Image.frombuffer("RGBA", size, canvas.buffer_rgba()).convert("RGB"))
+        return images
 
 
-def to_png(canvas: FigureCanvasAgg) -> bytes:
-    image = Image.frombuffer("RGBA", canvas.get_width_height(physical=True), canvas.buffer_rgba())
+def to_png(image: Image.Image) -> bytes:
     # A palette makes the file a third of the size, and is quicker to compress.
-    image = image.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    small = image.quantize(method=Image.Quantize.FASTOCTREE)
     # Quantising averages the white ground with the palest inks, which would tint it.
-    palette, ground = np.reshape(image.getpalette() or [], (-1, 3)), np.asarray(image)[0, 0]
-    palette[ground] = np.asarray(canvas.buffer_rgba())[0, 0, :3]
-    image.putpalette(palette.ravel().tolist())
+    palette = np.reshape(small.getpalette() or [], (-1, 3))
+    palette[np.asarray(small)[0, 0]] = image.getpixel((0, 0))
+    small.putpalette(palette.ravel().tolist())
     png = BytesIO()
-    image.save(png, "png")
+    small.save(png, "png")
     return png.getvalue()
 
 

@@ -1,7 +1,22 @@
 """The explorer engine. It knows controls and pictures, and nothing about regression."""
 
-from lessonlib.widgets.controls import Slider, Switch
+from lessonlib.widgets.board import board
+from lessonlib.widgets.controls import Again, Slider, Switch
 from lessonlib.widgets.explorer import Explorer
-from lessonlib.widgets.scene import Scene
+from lessonlib.widgets.pens import Dots, Line, Marker, Shape, Words
+from lessonlib.widgets.scene import Drag, Scene
 
-__all__ = ["Explorer", "Scene", "Slider", "Switch"]
+__all__ = [
+    "Again",
+    "Dots",
+    "Drag",
+    "Explorer",
+    "Line",
+    "Marker",
+    "Scene",
+    "Shape",
+    "Slider",
+    "Switch",
+    "Words",
+    "board",
+]

@@ -2,63 +2,76 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
-import ipywidgets
-import traitlets
+import numpy as np
 
-
-class _StopSlider(ipywidgets.SelectionSlider):  # type: ignore[misc]  # ipywidgets has no hints
-    # The kernel's echo of one report would pull back a handle that has moved on since.
-    index = traitlets.Int(0).tag(sync=True, echo_update=False)
-
-
-@dataclass(frozen=True)
-class Switch:
-    """Buttons that choose the scene. `options` maps each button's text to its value."""
-
-    label: str
-    options: Mapping[str, Any]
-    start: int = 0
-
-    def stops_for(self, switches: Mapping[str, Any]) -> Sequence[Any]:
-        return list(self.options.values())
-
-    def widget(self, switches: Mapping[str, Any]) -> ipywidgets.Widget:
-        return ipywidgets.ToggleButtons(
-            options=list(self.options),
-            index=self.start,
-            description=self.label,
-            style={"button_width": "auto"},
-        )
+Stops = Sequence[Any] | np.ndarray
+Setting = Mapping[str, Any]  # the values of the switches that choose the scene
 
 
 @dataclass(frozen=True)
 class Slider:
-    """A slider that moves things within a scene. `start` is the index of its opening stop.
+    """A slider, which opens on the stop nearest to `start`, or else on the first.
 
-    `stops` may be a function of the switches' values; it must always give as many stops.
+    `stops` may be a function of the switches that choose the scene, and must then always give as
+    many stops. `wide` gives it a row of its own, and `plays` gives it Play and Step buttons.
     """
 
     label: str
-    stops: Sequence[Any] | Callable[..., Sequence[Any]]
-    start: int = 0
-    format: str = "g"
+    stops: Stops | Callable[..., Stops]
+    start: float | None = None
+    format: str = ",.10g"
     wide: bool = False
+    plays: bool = False
 
-    def stops_for(self, switches: Mapping[str, Any]) -> Sequence[Any]:
-        return self.stops(**switches) if callable(self.stops) else self.stops
+    def stops_for(self, setting: Setting) -> Stops:
+        return self.stops(**setting) if callable(self.stops) else self.stops
 
-    def labels_for(self, switches: Mapping[str, Any]) -> tuple[str, ...]:
-        return tuple(format(stop, self.format) for stop in self.stops_for(switches))
+    def labels_for(self, setting: Setting) -> tuple[str, ...]:
+        return tuple(format(s, self.format).replace("-", "−") for s in self.stops_for(setting))
 
-    def widget(self, switches: Mapping[str, Any]) -> ipywidgets.Widget:
-        return _StopSlider(
-            options=[(text, index) for index, text in enumerate(self.labels_for(switches))],
-            index=self.start,
-            description=self.label,
-            layout={"width": "auto", "flex": "1 0 98%" if self.wide else "1 0 300px"},
-        )
+    def index_of(self, value: Any, setting: Setting) -> int | None:
+        if not isinstance(value, Real) or not np.isfinite(float(value)):
+            return None
+        return int(np.argmin(np.abs(np.subtract(self.stops_for(setting), float(value)))))
 
 
-Control = Slider | Switch
+@dataclass(frozen=True)
+class Switch:
+    """A row of buttons, which opens on the first. `options` maps each one's text to its value."""
+
+    label: str
+    options: Mapping[str, Any]
+
+    def stops_for(self, setting: Setting) -> list[Any]:
+        return list(self.options.values())
+
+    def labels_for(self, setting: Setting) -> tuple[str, ...]:
+        return tuple(self.options)
+
+    def index_of(self, value: Any, setting: Setting) -> int | None:
+        stops = self.stops_for(setting)
+        return stops.index(value) if value in stops else None
+
+
+@dataclass(frozen=True)
+class Again:
+    """A button that counts its presses, to seed random data. It can put one switch back, too."""
+
+    label: str = "New sample"
+    count: int = 100  # after this many, it starts again from 0
+    resets: str | None = None
+
+    def stops_for(self, setting: Setting) -> range:
+        return range(self.count)
+
+    def labels_for(self, setting: Setting) -> tuple[str, ...]:
+        return tuple(map(str, range(self.count)))
+
+    def index_of(self, value: Any, setting: Setting) -> int | None:
+        return int(value) if value in range(self.count) else None
+
+
+Control = Slider | Switch | Again

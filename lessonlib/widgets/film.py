@@ -1,11 +1,16 @@
 """Every frame that an explorer can show, made on demand. Needs no browser."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from inspect import signature
+from time import perf_counter
+from traceback import format_exc
 from typing import Any
 
+import numpy as np
+
 from lessonlib.plots.style import styled
-from lessonlib.widgets.controls import Control, Switch
+from lessonlib.widgets.controls import Again, Control, Setting, Slider, Switch
 from lessonlib.widgets.scene import Scene
 
 Position = Sequence[int]  # the index of each control's stop
@@ -20,37 +25,118 @@ class Frame:
 
 
 class Film:
-    """`stage` takes the switches' values and builds the scene for them, once for each setting."""
+    """`stage` builds a scene, once for each setting of the switches that it takes as arguments."""
 
     def __init__(self, controls: Mapping[str, Control], stage: Callable[..., Scene]) -> None:
-        self.controls = dict(controls)
-        self.scenes: list[Scene] = []
-        self._stage = stage
-        self._scene_for: dict[tuple[int, ...], Scene] = {}
+        self.controls, self._stage = dict(controls), stage
+        self._staged = list(signature(stage).parameters)
+        self._scenes: dict[str, Scene] = {}
+        for name in self._staged:
+            if not isinstance(controls.get(name), Switch):
+                raise ValueError(
+                    f"The stage takes {name!r}, which is not a Switch. "
+                    "The other controls' values go to the scene's move function."
+                )
 
-    def switches(self, position: Position) -> dict[str, Any]:
-        return {
-            name: control.stops_for({})[index]
-            for (name, control), index in zip(self.controls.items(), position, strict=True)
-            if isinstance(control, Switch)
-        }
+    def opening(self) -> list[int]:
+        setting = self.setting([0] * len(self.controls))
+        return [
+            (control.index_of(control.start, setting) or 0) if isinstance(control, Slider) else 0
+            for control in self.controls.values()
+        ]
+
+    def setting(self, position: Position) -> Setting:
+        index = dict(zip(self.controls, position, strict=True))
+        return {name: self.controls[name].stops_for({})[index[name]] for name in self._staged}
 
     def values(self, position: Position) -> dict[str, Any]:
-        switches = self.switches(position)
-        return {
-            name: control.stops_for(switches)[index]
+        setting = self.setting(position)
+        stops = {
+            name: control.stops_for(setting)[index]
             for (name, control), index in zip(self.controls.items(), position, strict=True)
         }
+        return {name: v.item() if isinstance(v, np.generic) else v for name, v in stops.items()}
 
     def frame(self, position: Position) -> Frame:
-        switches = self.switches(position)
-        setting = tuple(
-            i for name, i in zip(self.controls, position, strict=True) if name in switches
-        )
-        if setting not in self._scene_for:
+        scene, values = self._scene(position), self.values(position)
+        return Frame(scene, scene.move(**{n: values[n] for n in values if n not in self._staged}))
+
+    def forget(self) -> None:
+        """Let go of the scenes. They are built again if needed."""
+        self._scenes.clear()
+
+    def describe_controls(self) -> list[dict[str, Any]]:
+        """What the browser needs to know about each control."""
+        names, setting = list(self.controls), self.setting(self.opening())
+        return [
+            {
+                "kind": type(control).__name__,
+                "label": control.label,
+                "count": len(control.stops_for(setting)),
+                "restages": name in self._staged,
+                "plays": isinstance(control, Slider) and control.plays,
+                "resets": names.index(control.resets)
+                if isinstance(control, Again) and control.resets
+                else None,
+            }
+            for name, control in self.controls.items()
+        ]
+
+    def reel(
+        self, wanted: Iterable[Position], known: Sequence[str] = (), seconds: float = np.inf
+    ) -> dict[str, Any]:
+        """As many of the wanted frames as time allows, with any scenes that are not yet known.
+
+        A frame lists its layers by their places in `parts`, since frames have many in common.
+        """
+        frames: list[dict[str, Any]] = []
+        scenes: dict[str, Any] = {}
+        parts: dict[str, int] = {}
+        deadline = perf_counter() + seconds
+        for position in wanted:
+            key = self._key(position)
+            try:
+                while self._prepare(position):  # a new scene takes a few slow steps
+                    if perf_counter() > deadline:
+                        return {"frames": frames, "scenes": scenes, "parts": list(parts)}
+                frame = self.frame(position)
+                if key not in known and key not in scenes:
+                    scenes[key] = self._describe_scene(frame.scene, self.setting(position))
+                layers = [parts.setdefault(layer, len(parts)) for layer in frame.scene.layers()]
+                shown = {"scene": key, "layers": layers, "text": str(frame.sentence)}
+            except Exception:
+                shown = {"error": format_exc()}  # raised here, it would reach only a log
+            frames.append({"position": list(position), **shown})
+            if perf_counter() > deadline:
+                break
+        return {"frames": frames, "scenes": scenes, "parts": list(parts)}
+
+    def _key(self, position: Position) -> str:
+        indices = zip(self.controls, position, strict=True)
+        return "scene" + "".join(f"-{index}" for name, index in indices if name in self._staged)
+
+    def _scene(self, position: Position) -> Scene:
+        if (key := self._key(position)) not in self._scenes:
             with styled():
-                self.scenes.append(self._stage(**switches))
-            self._scene_for[setting] = self.scenes[-1]
-        scene = self._scene_for[setting]
-        sliders = {name: v for name, v in self.values(position).items() if name not in switches}
-        return Frame(scene, scene.move(**sliders))
+                self._scenes[key] = self._stage(**self.setting(position))
+        return self._scenes[key]
+
+    def _prepare(self, position: Position) -> bool:
+        is_new = self._key(position) not in self._scenes
+        scene = self._scene(position)
+        return is_new or scene.prepare()
+
+    def _describe_scene(self, scene: Scene, setting: Setting) -> dict[str, Any]:
+        described = {"png": scene.background, "alt": scene.alt, "size": scene.size}
+        if (drag := scene.drag) is None:
+            return described
+        # Places are shares of the panel, and the panel's box is in shares of the picture.
+        to_panel, sliders = drag.ax.transData + drag.ax.transAxes.inverted(), []
+        for side, name in enumerate([drag.x, drag.y]):
+            if name is not None:
+                stops = self.controls[name].stops_for(setting)
+                places = to_panel.transform(np.column_stack([stops, stops]))[:, side]
+                axis = list(self.controls).index(name)
+                sliders.append({"axis": axis, "side": side, "places": places.round(4).tolist()})
+        box = [float(side) for side in drag.ax.get_position().bounds]
+        return described | {"drag": {"box": box, "sliders": sliders}}

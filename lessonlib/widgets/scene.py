@@ -1,75 +1,81 @@
 """A figure that is drawn once, with a few artists that move over it."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from io import StringIO
+from typing import Any, cast
 
 from matplotlib.artist import Artist
-from matplotlib.backend_bases import FigureCanvasBase
-from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from PIL.Image import Image
 
-from lessonlib.plots.picture import DENSITY, draw, to_png
+from lessonlib.plots.picture import DENSITY, describe, paint, to_png
 from lessonlib.plots.style import DPI
-
-# matplotlib's style sheet has a "*" rule, which would restyle the whole page.
-_PREAMBLE = re.compile(r"^.*?</style>\s*</defs>", re.DOTALL)
-_LONG_DECIMALS = re.compile(r"(?<=\d\d\.\d\d)\d+")
+from lessonlib.widgets.board import gather_key
+from lessonlib.widgets.svg import SvgRenderer
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
+class Drag:
+    """Pressing or dragging on this panel moves the sliders that are named for its axes."""
+
+    ax: Axes
+    x: str | None = None
+    y: str | None = None
+
+
 class Scene:
-    """`move` takes the sliders' values, updates the `moving` artists, and returns a sentence.
+    """The figure that holds the panel `ax`, with its layout and limits fixed as they now stand.
 
-    The figure needs a fixed layout and fixed limits. `alt` describes it for a screen reader.
+    `move` takes the controls' values, updates the artists that are marked as animated, and returns
+    a sentence. `alt`, for a screen reader, is by default made from the titles and labels.
     """
 
-    figure: Figure
-    moving: Sequence[Artist]
-    move: Callable[..., str]
-    alt: str
+    def __init__(
+        self, ax: Axes, move: Callable[..., str], *, drag: Drag | None = None, alt: str = ""
+    ) -> None:
+        self.figure = figure = cast(Figure, ax.figure)
+        self.move, self.drag, self.alt = move, drag, alt or describe(figure)
+        self.moving: list[Artist] = []
+        figure.set_dpi(DPI * DENSITY)
+        for panel in figure.axes:
+            panel.set(xlim=panel.get_xlim(), ylim=panel.get_ylim())
+            animated = filter(Artist.get_animated, panel.get_children())
+            self.moving += sorted(animated, key=Artist.get_zorder)
+        if layout := figure.get_layout_engine():
+            gather_key(figure)
+            layout.execute(figure)
+            figure.set_layout_engine(None)
+        for panel in figure.axes:
+            panel.apply_aspect()
+        self._renderer = SvgRenderer(figure)
+        self.size = self._renderer.size
+        self._ground: Image | bytes | None = None
 
-    def __post_init__(self) -> None:
-        for artist in self.moving:
-            artist.set_animated(True)  # keeps it out of the background
+    def __getitem__(self, name: str) -> Any:
+        """The moving artist of this name."""
+        return {artist.get_gid(): artist for artist in self.moving}[name]
 
-    @cached_property
+    def prepare(self) -> bool:
+        """Do the next slow step towards the background, if one is left, and say whether one was."""
+        if isinstance(self._ground, bytes):
+            return False
+        self._ground = paint(self.figure)[0] if self._ground is None else to_png(self._ground)
+        return True
+
+    @property
     def background(self) -> bytes:
         """A PNG of everything that holds still."""
-        return self._paint(())
+        while self.prepare():
+            pass
+        return cast(bytes, self._ground)
 
     def still(self) -> bytes:
         """A PNG of the whole picture, as last moved."""
-        return self._paint(self.moving)
+        ground, whole = paint(self.figure, self.moving)
+        self._ground = self._ground or ground  # drawing is the slow part, so it serves both
+        return to_png(whole)
 
-    def overlay(self) -> str:
-        """An SVG of the moving artists alone, as last moved."""
-        width, height = self.figure.get_size_inches() * DPI
-        text = StringIO()
-        renderer = RendererSVG(width, height, text, metadata=dict.fromkeys(_METADATA))
-        self._set_dpi(DPI)
-        for artist in self.moving:
-            artist.draw(renderer)
-        renderer.finalize()
-        body = _LONG_DECIMALS.sub("", _PREAMBLE.sub("", text.getvalue()))
-        return f'<svg viewBox="0 0 {width:g} {height:g}" stroke-linejoin="round">{body}'
-
-    def _paint(self, artists: Sequence[Artist]) -> bytes:
-        self._set_dpi(DPI * DENSITY)
-        canvas = draw(self.figure)
-        if artists and "background" not in vars(self):
-            self.background = to_png(canvas)  # drawing is the slow part, so it serves both
-        for artist in artists:
-            self.figure.draw_artist(artist)
-        png = to_png(canvas)
-        FigureCanvasBase(self.figure)  # lets go of the megabytes of pixels
-        return png
-
-    def _set_dpi(self, dpi: int) -> None:
-        if self.figure.dpi != dpi:
-            self.figure.set_dpi(dpi)
-
-
-_METADATA = ("Creator", "Date", "Format", "Type")
+    def layers(self) -> list[str]:
+        """An SVG fragment for each moving artist, as last moved."""
+        return [self._renderer.fragment(artist) for artist in self.moving]

@@ -1,0 +1,94 @@
+"""The explorer of lesson 03."""
+
+import numpy as np
+
+from lessonlib.explore.given import Given, Points
+from lessonlib.explore.parts import STICK, WanderingLine, draw_map, heights
+from lessonlib.explore.scales import evenly, round_step, span
+from lessonlib.explore.words import figure, pair
+from lessonlib.maths import Array
+from lessonlib.widgets import (
+    Drag,
+    Explorer,
+    Line,
+    Marker,
+    Scene,
+    Shape,
+    Slider,
+    Switch,
+    board,
+)
+
+_HALF_WIDTHS = 66, 50  # of the map, in stops
+_LONGEST_ARROW = 45
+
+
+def gradient_arrow(X: Given = None, y: Given = None) -> Explorer:
+    """Drag a point over the contours of J, and see which way the gradient says is downhill."""
+    given = Points.read(X, y).near_zero()
+    factor = 10.0 ** (round(np.log10(given.bowl.column_sizes[1]) - 0.25) or 1)
+    operation = f"÷ {factor:,.10g}" if factor > 1 else f"× {1 / factor:,.10g}"
+    versions = {False: given, True: given.in_units(factor)}
+
+    def stops(rescaled: bool, side: int) -> Array:
+        """One step serves both sides, since only on equal scales does a right angle look right."""
+        points, count = versions[rescaled], _HALF_WIDTHS[side]
+        step = round_step(0.9 * points.steepness / _HALF_WIDTHS[1])
+        middle = round(points.bowl.minimum[side] / step)
+        return evenly(step * (middle - count), step * (middle + count), step)
+
+    def stage(rescaled: bool) -> Scene:
+        points, sides = versions[rescaled], [stops(rescaled, side) for side in (0, 1)]
+        bowl, (xs, ys), step = points.bowl, points.marked, sides[0][1] - sides[0][0]
+        left, right = board(height=370, widths=[4, 3])
+        window = (span(side, margin=2 / len(side)) for side in sides)
+        draw_map(left, points, "Downhill, at right angles to the contour", *window)
+        left.set_aspect("equal")
+        points.draw(right, "The line, and its residuals", ylim=span(points.y, margin=0.8))
+        ring = Line(left, "ring", label="its contour", **STICK)
+        shaft = Line(left, "arrow", linewidth=3, label="−∇J", solid_capstyle="butt")
+        head = Shape(left, "head", alpha=1, zorder=2.2)
+        here = Marker(left, "here", label="your θ (drag it)")
+        line, sticks = WanderingLine(right, "line"), Line(right, "sticks", **STICK)
+        steepest = max(
+            np.hypot(*bowl.gradient([a, b])) for a in sides[0][[0, -1]] for b in sides[1][[0, -1]]
+        )
+
+        def move(intercept: float, slope: float) -> str:
+            theta = np.array([intercept, slope])
+            gradient, loss = bowl.gradient(theta), float(bowl.height(theta))
+            size = float(np.hypot(*gradient))
+            # The root keeps a gentle slope's arrow long enough to see.
+            down = -gradient / (size or 1) * step
+            neck = theta + down * (3 + (_LONGEST_ARROW - 3) * np.sqrt(size / steepest))
+            aside = 2 * down[::-1] * [1, -1]
+            shaft.show(*np.transpose([theta, neck]))
+            head.show(*np.transpose([neck + aside, neck + 5 * down, neck - aside]))
+            ring.show(*bowl.contour(loss, 241).T)
+            here.show(*theta)
+            line.place(theta)
+            sticks.show_sticks(xs, heights(theta, xs), ys)
+            reading = _reading(gradient, bowl.minimum - theta)
+            return f"At θ = {pair(theta)}, J = {figure(loss)}. {reading}"
+
+        return Scene(left, move, drag=Drag(left, "intercept", "slope"))
+
+    opening = given.bowl.minimum + given.steepness * np.array([0.85, -0.45])
+    return Explorer(
+        stage,
+        slope=Slider("slope θ₁", lambda rescaled: stops(rescaled, 1), opening[1]),
+        intercept=Slider("intercept θ₀", lambda rescaled: stops(rescaled, 0), opening[0]),
+        rescaled=Switch("feature", {"as given": False, operation: True}),
+    )
+
+
+def _reading(gradient: Array, to_minimum: Array) -> str:
+    lengths = np.hypot(*gradient) * np.hypot(*to_minimum)
+    if lengths == 0:
+        return "∇J is zero: the ground is level."
+    verbs = ["lower" if entry > 0 else "raise" for entry in gradient]
+    angle = np.degrees(np.arccos(np.clip(-gradient @ to_minimum / lengths, -1, 1)))
+    return (
+        f"∇J = {pair(gradient)}, so to go downhill, {verbs[0]} the intercept and {verbs[1]} the "
+        f"slope. That heading misses the minimum by {angle:.0f}°."
+    )

@@ -1,0 +1,52 @@
+// Joins a screen to ipywidgets controls, and to the kernel.
+
+// ipywidgets tells a screen reader neither a slider's name and value nor which button is chosen.
+async function describeForScreenReaders(widget) {
+  const name = widget.get("description");
+  for (const { el } of await Promise.all(Object.values(widget.views ?? {}))) {
+    const value = widget.get("_options_labels")[widget.get("index")];
+    const handle = el.querySelector("[role=slider]");
+    Object.assign(handle ?? el, handle ? { ariaValueText: value } : { role: "group" });
+    (handle ?? el).ariaLabel = name;
+    el.querySelectorAll("button").forEach((button, index) => {
+      button.ariaPressed = index === widget.get("index");
+    });
+  }
+}
+
+async function render({ model, el }) {
+  const described = model.get("controls");
+  const widgets = await Promise.all(described.map(({ id }) => model.widget_manager.get_model(id)));
+  const controls = widgets.map((widget, axis) => ({
+    ...described[axis],
+    get: () => widget.get("index"),
+    set: (index) => widget.set("index", index),
+  }));
+
+  // Each report to the kernel costs the page a frame, so sliders report when the hand rests.
+  const sliders = widgets.filter((widget) => widget.get("continuous_update"));
+  sliders.forEach((slider) => (slider.save_changes = () => {}));
+  const screen = new Screen(el, controls, {
+    send: (request) => model.send(request),
+    rested: () => widgets.forEach((w) => Object.getPrototypeOf(w).save_changes.call(w)),
+  });
+
+  const receive = (reel, pngs) => screen.receive(reel, pngs);
+  model.on("msg:custom", receive);
+  await screen.open(model.get("opening"));
+  widgets.forEach((widget, axis) => {
+    const describe = () => describeForScreenReaders(widget);
+    widget.on("change:index", () => screen.moved(axis), screen);
+    widget.on("change:index change:_options_labels", describe, screen);
+    describe();
+  });
+
+  return () => {
+    screen.close();
+    sliders.forEach((slider) => delete slider.save_changes);
+    widgets.forEach((widget) => widget.off(null, null, screen));
+    model.off("msg:custom", receive);
+  };
+}
+
+export default { render };

@@ -1,0 +1,53 @@
+// The picture and its sentence: a PNG that holds still, under a layer of SVG for each moving part.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+function add(parent, tag, className, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), { className }, properties));
+}
+
+class Picture {
+  shown = null;
+  scenes = new Map();
+
+  constructor(el) {
+    this.box = add(el, "div", "lessonlib-picture");
+    const overlay = add(this.box, "div", "lessonlib-overlay", { ariaHidden: "true" });
+    this.svg = overlay.appendChild(document.createElementNS(SVG, "svg"));
+    this.pad = add(this.box, "div", "lessonlib-pad", { hidden: true });
+    this.sentence = add(el, "p", "lessonlib-sentence tex2jax_ignore mathjax_ignore");
+    this.sentence.role = "status";
+    this.error = add(el, "pre", "lessonlib-error", { hidden: true });
+  }
+
+  async addScene(key, scene, src) {
+    const image = Object.assign(new Image(), { alt: scene.alt, src });
+    await image.decode(); // or it would appear a moment after its overlay
+    this.scenes.set(key, { ...scene, image });
+  }
+
+  show(frame) {
+    if (frame === this.shown) return;
+    this.shown = frame;
+    this.error.textContent = frame.error ?? "";
+    this.error.hidden = !frame.error;
+    this.sentence.textContent = frame.text ?? "This setting could not be drawn.";
+    const scene = this.scenes.get(frame.scene);
+    if (scene && scene !== this.scene) this.stage(scene, frame.layers.length);
+    [...this.svg.children].forEach((group, i) => {
+      const layer = frame.layers?.[i] ?? "";
+      if (group.layer !== layer) group.innerHTML = group.layer = layer;
+    });
+  }
+
+  stage(scene, layers) {
+    this.scene?.image.remove();
+    this.scene = scene;
+    this.box.prepend(scene.image);
+    this.svg.setAttribute("viewBox", `0 0 ${scene.size.join(" ")}`);
+    this.svg.innerHTML = "<g></g>".repeat(layers);
+    this.pad.hidden = !scene.drag;
+    const [left, bottom, width, height] = (scene.drag?.box ?? []).map((n) => `${100 * n}%`);
+    Object.assign(this.pad.style, { left, bottom, width, height });
+  }
+}

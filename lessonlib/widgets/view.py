@@ -1,0 +1,115 @@
+"""One display of an explorer in a notebook: real ipywidgets controls, and a screen for frames."""
+
+from functools import partial
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any
+
+import anywidget
+import ipywidgets
+import traitlets
+from IPython.core.getipython import get_ipython
+
+from lessonlib.plots.style import PAGE_WIDTH
+from lessonlib.widgets.controls import Again, Control, Slider, Switch
+
+if TYPE_CHECKING:
+    from lessonlib.widgets.explorer import Explorer
+
+# A reply takes about this long at most, so that it holds up neither a cell nor a newer request.
+REPLY_SECONDS = 0.03
+SHARED_SCRIPTS = ("picture.js", "hands.js", "screen.js")
+
+_views_by_cell: dict[str, tuple[str, list["View"]]] = {}  # with the run that displayed them
+
+
+def browser_code(*names: str) -> str:
+    """These files as one. A widget's script has no address, so its parts cannot import."""
+    return "\n".join((files(__package__) / "browser" / name).read_text("utf-8") for name in names)
+
+
+class _StopSlider(ipywidgets.SelectionSlider):  # type: ignore[misc]  # ipywidgets has no hints
+    # The kernel's echo of one report would pull back a handle that has moved on since.
+    index = traitlets.Int(0).tag(sync=True, echo_update=False)
+
+
+class Screen(anywidget.AnyWidget):
+    """Shows the frame for the controls' position, and asks for the frames that it lacks."""
+
+    _esm = browser_code(*SHARED_SCRIPTS, "notebook.js")
+    _css = browser_code("screen.css", "notebook.css")
+
+    controls = traitlets.List(traitlets.Dict()).tag(sync=True)
+    opening = traitlets.Dict().tag(sync=True)  # the first reel, sent before it is asked for
+
+
+class View:
+    def __init__(self, explorer: "Explorer") -> None:
+        self._explorer, film = explorer, explorer.film
+        controls, setting = film.controls.values(), film.setting(explorer.position)
+        self.widgets = [
+            _widget(control, control.labels_for(setting), index)
+            for control, index in zip(controls, explorer.position, strict=True)
+        ]
+        for axis, widget in enumerate(self.widgets):
+            widget.observe(partial(self._on_move, axis), "index")
+        described = zip(film.describe_controls(), self.widgets, strict=True)
+        self.screen = Screen(
+            controls=[control | {"id": widget.model_id} for control, widget in described],
+            opening=film.reel([explorer.position]),
+        )
+        self.screen.on_msg(self._answer)
+        # The screen draws the button of an Again, whose slider only keeps the count.
+        shown = [w for w, c in zip(self.widgets, controls, strict=True) if not isinstance(c, Again)]
+        self._row = ipywidgets.HBox(shown, layout={"flex_flow": "row wrap"})
+        self.box = ipywidgets.VBox(
+            [self._row, self.screen], layout={"max_width": f"{PAGE_WIDTH}px"}
+        )
+        self.box.add_class("lessonlib-explorer")
+        explorer.views.append(self)
+        self._replace_earlier_runs()
+
+    def follow(self, axis: int) -> None:
+        """Catch up with a control that has moved."""
+        film, position = self._explorer.film, self._explorer.position
+        self.widgets[axis].index = position[axis]
+        for control, widget in zip(film.controls.values(), self.widgets, strict=True):
+            if isinstance(control, Slider) and callable(control.stops):
+                # Setting `options` would throw the handle back to the first stop.
+                widget.set_trait("_options_labels", control.labels_for(film.setting(position)))
+
+    def close(self) -> None:
+        for widget in [self.box, self._row, self.screen, *self.widgets]:
+            for part in filter(None, [widget, widget.layout, getattr(widget, "style", None)]):
+                part.close()
+        self._explorer.views.remove(self)
+        if not self._explorer.views:
+            self._explorer.film.forget()  # IPython's Out keeps the explorer itself for ever
+
+    def _replace_earlier_runs(self) -> None:
+        """Close what this cell displayed when it last ran, since nobody can see that now."""
+        request = getattr(get_ipython(), "parent_header", None) or {}
+        if (cell := request.get("metadata", {}).get("cellId")) is None:
+            return
+        run, views = _views_by_cell.get(cell, ("", []))
+        if run != request["header"]["msg_id"]:
+            while views:
+                views.pop().close()
+        _views_by_cell[cell] = request["header"]["msg_id"], [*views, self]
+
+    def _on_move(self, axis: int, change: traitlets.Bunch) -> None:
+        self._explorer.turn(axis, change.new)
+
+    def _answer(self, screen: Screen, request: dict[str, Any], buffers: object) -> None:
+        with self._explorer.lock:
+            reel = self._explorer.film.reel(request["wanted"], request["known"], REPLY_SECONDS)
+        screen.send(reel, buffers=[scene.pop("png") for scene in reel["scenes"].values()])
+
+
+def _widget(control: Control, labels: tuple[str, ...], index: int) -> ipywidgets.Widget:
+    shared = {"options": [(text, i) for i, text in enumerate(labels)], "index": index}
+    if isinstance(control, Switch):
+        style = {"button_width": "auto"}
+        return ipywidgets.ToggleButtons(**shared, description=control.label, style=style)
+    share = "98%" if isinstance(control, Slider) and control.wide else "380px"
+    layout = {"width": "auto", "flex": f"1 0 {share}"}
+    return _StopSlider(**shared, description=control.label, layout=layout)
