@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
-from lessonlib.data.inputs import Observations, read_like
+from lessonlib.data.inputs import Columns, Observations, read_like
 from lessonlib.maths import Array
 from lessonlib.models.solver import Solution, solve
 
@@ -64,17 +64,7 @@ class Fit(ABC):
     @property
     def vif(self) -> Array:
         """Each feature's variance inflation factor: 1 / (1 − its R² on the other features)."""
-        features = self._observed.features
-        try:
-            factor = solve(features, np.zeros(len(features.values)), None, True, 0)[0].factor
-        except ValueError:
-            raise ValueError(
-                "The VIFs are infinite: some feature follows exactly from the others and a "
-                "constant."
-            ) from None
-        return np.asarray(
-            len(features.values) * features.values.var(axis=0) * (factor[1:] ** 2).sum(axis=1)
-        )
+        return inflation_factors(self._observed.features)
 
     def theta_interval(self, level: float = 0.95) -> Array:
         """A (low, high) row for each term."""
@@ -172,6 +162,18 @@ class Fit(ABC):
             raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
         margin = stdtrit(self._t_degrees, (1 + level) / 2) * error
         return np.column_stack([estimate - margin, estimate + margin])
+
+
+def inflation_factors(features: Columns) -> Array:
+    try:
+        factor = solve(features, np.zeros(len(features.values)), None, True, 0)[0].factor
+    except ValueError:
+        raise ValueError(
+            "The VIFs are infinite: some feature follows exactly from the others and a constant."
+        ) from None
+    return np.asarray(
+        len(features.values) * features.values.var(axis=0) * (factor[1:] ** 2).sum(axis=1)
+    )
 
 
 def read_ridge(ridge: object) -> float:

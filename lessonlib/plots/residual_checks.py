@@ -1,5 +1,6 @@
 """The plots that test a fit's assumptions."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -7,8 +8,8 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from lessonlib import maths
-from lessonlib.maths.types import vector
-from lessonlib.plots import style
+from lessonlib.maths.types import paired, vector
+from lessonlib.plots import crowds, style
 from lessonlib.plots.fits import dots, scatter
 from lessonlib.plots.panel import drawing, name_of, panels
 
@@ -28,13 +29,17 @@ def residuals(
     **settings: Any,
 ) -> Axes:
     """Residuals against x, around zero. `joined` links each to the next, to show runs."""
-    with drawing(scatter(x, vector(r), ax=ax), settings, ylabel=f"residual ({unit})") as ax:
+    xs, rs = paired(x, vector(r))
+    with drawing(ax, settings, xlabel=name_of(x), ylabel=f"residual ({unit})") as ax:
+        if len(xs) > crowds.CROWD and np.isfinite(xs + rs).all():
+            crowds.density(xs, rs, ax)
+        else:
+            scatter(xs, rs, ax=ax)
+            if (reach := 1.15 * np.abs(rs).max()) > 0:
+                ax.set_ylim(-reach, reach)
         ax.axhline(0, color=style.INK, linewidth=1)
         if joined:
-            ax.plot(vector(x), vector(r), color=style.DATA, linewidth=0.7, alpha=0.6)
-        reach = 1.15 * np.abs(vector(r)).max()
-        if reach > 0:
-            ax.set_ylim(-reach, reach)
+            ax.plot(xs, rs, color=style.DATA, linewidth=0.7, alpha=0.6)
     return ax
 
 
@@ -43,7 +48,8 @@ def qq(r: ArrayLike, *, ax: Axes | None = None, **settings: Any) -> Axes:
     observed = np.sort(maths.standardise(vector(r)))
     expected = maths.normal_quantiles(len(observed))
     labels = {"xlabel": "normal quantile (SDs)", "ylabel": "sorted residual (SDs)"}
-    with drawing(scatter(expected, observed, ax=ax), settings, **labels) as ax:
+    shown = crowds.ranks_to_draw(expected)
+    with drawing(scatter(expected[shown], observed[shown], ax=ax), settings, **labels) as ax:
         ends = expected[[0, -1]]
         # Through the quartiles, so that the tails under test do not tilt the yardstick.
         low, high = np.quantile(observed, [0.25, 0.75])
@@ -57,8 +63,9 @@ def qq(r: ArrayLike, *, ax: Axes | None = None, **settings: Any) -> Axes:
 def influence(distances: ArrayLike, *, ax: Axes | None = None, **settings: Any) -> Axes:
     """Cook's distance of each row, counted from 1, against the 4/n rule of thumb."""
     with drawing(ax, settings, xlabel="row number", ylabel="Cook's distance (no unit)") as ax:
-        heights = vector(distances)
-        rows, threshold = np.arange(1, len(heights) + 1), 4 / len(heights)
+        every = vector(distances)
+        shown, threshold = crowds.peaks_to_draw(every), 4 / len(every)
+        rows, heights = shown + 1, every[shown]
         above = heights > threshold
         ax.vlines(rows, 0, heights, color=style.DATA, linewidth=3 if len(rows) <= 30 else 1)
         ax.plot(rows[above], heights[above], "o", color=style.MODEL, **dots(len(rows)))
@@ -72,16 +79,45 @@ def five_steps(
     fit: "LinearFit", feature: ArrayLike, *, unit: str, title: str, time: ArrayLike | None = None
 ) -> Axes:
     """The checks on a fit with one feature, in a figure of their own. Step 4 needs `time`."""
-    r = fit.residuals
-    first, second, third, *rest = panels(2 if time is None else 3, 2, title=title)
-    residuals(
-        fit.fitted, r, unit=unit, xlabel=f"fitted ({unit})", title="1. Against fitted", ax=first
-    )
-    residuals(feature, r, unit=unit, title="2. Against the feature", ax=second)
-    qq(r, title="3. Q–Q", ax=third)
+    r, distances = fit.residuals, fit.cooks_distance
+    return routine(fit.fitted, r, [feature], distances, unit=unit, title=title, time=time)[-1]
+
+
+def routine(
+    fitted: ArrayLike,
+    r: ArrayLike,
+    features: Sequence[ArrayLike],
+    distances: ArrayLike | None,
+    *,
+    unit: str,
+    title: str,
+    time: ArrayLike | None = None,
+) -> list[Axes]:
+    """A panel for each step, and for each feature in step 2. An exact fit has no `distances`."""
+    later = 0 if distances is None else 2 if time is None else 3
+    first, *rest = axes = grid(1 + len(features) + later, title)
+    residuals(fitted, r, unit=unit, xlabel=f"fitted ({unit})", title="1. Against fitted", ax=first)
+    for feature, ax in zip(features, rest, strict=False):
+        residuals(feature, r, unit=unit, title=feature_title(len(features)), ax=ax)
+    if distances is None:
+        return axes
+    qq(r, title="3. Q–Q", ax=axes[-later])
     if time is not None:
-        rest.pop().remove()
         title, latest = f"4. In order: DW = {maths.durbin_watson(r):.3f}", slice(-LATEST_ROWS, None)
-        labels: dict[str, Any] = {"xlabel": name_of(time), "title": title}
-        residuals(vector(time)[latest], r[latest], unit=unit, joined=True, ax=rest[0], **labels)
-    return influence(fit.cooks_distance, title="5. Influence", ax=rest[-1])
+        labels: dict[str, Any] = {"xlabel": name_of(time), "title": title, "joined": True}
+        residuals(vector(time)[latest], vector(r)[latest], unit=unit, ax=axes[-2], **labels)
+    influence(distances, title="5. Influence", ax=axes[-1])
+    return axes
+
+
+def feature_title(count: int) -> str:
+    return f"2. Against {'the' if count == 1 else 'a'} feature"
+
+
+def grid(count: int, title: str) -> list[Axes]:
+    """This many panels, two or three to a row."""
+    columns = 2 if count in {2, 4} else 3
+    axes = panels(columns, -(-count // columns), title=title)
+    for ax in axes[count:]:
+        ax.remove()
+    return axes[:count]

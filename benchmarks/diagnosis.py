@@ -1,0 +1,186 @@
+"""Simulate how often `diagnose` is right, and time it beside statsmodels and matplotlib.
+
+Run as `python -m benchmarks.diagnosis`. docs/diagnosis.md gives the figures.
+"""
+
+import argparse
+import time
+from io import BytesIO
+from itertools import product
+from statistics import median
+from zlib import crc32
+
+import numpy as np
+import statsmodels.api as sm
+from matplotlib.figure import Figure
+from scipy import signal, special, stats
+from statsmodels.stats import diagnostic, outliers_influence
+
+import lessonlib as ll
+
+FEATURES = {
+    "uniform": lambda rng, n, d: rng.uniform(size=(n, d)),
+    "normal": lambda rng, n, d: rng.normal(size=(n, d)),
+    "skewed": lambda rng, n, d: rng.lognormal(0, 0.75, size=(n, d)),
+    "correlated": lambda rng, n, d: rng.normal(size=(n, d)) + 1.5 * rng.normal(size=(n, 1)),
+    # Faults lie along the last feature, so that one is always a number.
+    "indicators": lambda rng, n, d: np.column_stack(
+        [rng.permutation(n) < 0.3 * n for _ in range(d - 1)] + [rng.uniform(size=n)]
+    ),
+    "trend": lambda rng, n, d: np.column_stack([rng.normal(size=(n, d - 1)), np.arange(n)]),
+}
+
+
+def bend(shape, X):
+    """The part of `shape` that no plane can fit, with an SD of 1."""
+    missed = ll.fit_linear(X, shape).residuals
+    return missed / missed.std()
+
+
+def along(X):
+    """The last feature, from 0 at its smallest to 1 at its largest."""
+    return (X[:, -1] - X[:, -1].min()) / np.ptp(X[:, -1])
+
+
+def echo(fresh):
+    return signal.lfilter([0.8], [1, -0.6], np.append(fresh[0] / 0.8, fresh[1:]))
+
+
+# For each fault: the assumption that it breaks, and the noise, made from normal draws e.
+FAULTS = {
+    "none": (None, lambda rng, X, e: e),
+    "parabola": ("linearity", lambda rng, X, e: e + 0.5 * bend(along(X) ** 2, X)),
+    "logarithm": ("linearity", lambda rng, X, e: e + 0.5 * bend(np.log(along(X) + 0.05), X)),
+    "funnel": ("homoscedasticity", lambda rng, X, e: e * (1 + 3 * along(X))),
+    "funnel by rank": (
+        "homoscedasticity",
+        lambda rng, X, e: e * 4 ** along(stats.rankdata(X, axis=0)),
+    ),
+    "AR(1)": ("independence", lambda rng, X, e: echo(e)),
+    "exponential": ("normality", lambda rng, X, e: rng.exponential(size=len(e))),
+    "t(3)": ("normality", lambda rng, X, e: rng.standard_t(3, len(e))),
+}
+
+
+def draw(rng, fault, features, n, d, model="linear"):
+    """Features and a target. Among several features, the last is a minor one."""
+    X = FEATURES[features](rng, n, d)
+    mean = ll.maths.standardise(X) @ np.append(np.full(d - 1, 2.0), 0.3 if d > 1 else 2)
+    if model == "linear":
+        return X, mean + FAULTS[fault][1](rng, X, rng.normal(size=n))
+    scores = 1.2 * mean / mean.std() - 0.5 + 2 * FAULTS[fault][1](rng, X, np.zeros(n))
+    return X, rng.uniform(size=n) < special.expit(scores)
+
+
+def simulate(fault, features, n, d, runs, seed, model="linear"):
+    """The violations in each of many reports. `ordered=True` gives all four tests their chance."""
+    rng = np.random.default_rng([seed, n, d, crc32(f"{fault} {features} {model}".encode())])
+    fit, found = getattr(ll, f"fit_{model}"), []
+    while len(found) < runs:
+        try:
+            fitted = fit(*draw(rng, fault, features, n, d, model))
+        except ValueError:  # a small sample can have separated classes or twin indicators
+            continue
+        found.append(ll.diagnose(fitted, ordered=True).violations)
+    return found
+
+
+def false_alarms(found):
+    return np.mean([bool(violations) for violations in found])
+
+
+def named_and_alone(fault, found):
+    wanted = FAULTS[fault][0]
+    return np.mean([wanted in each for each in found]), np.mean(
+        [each == {wanted} for each in found]
+    )
+
+
+def print_table(title, rows, cell):
+    print(f"\n{title}\n\n| | {' | '.join(FEATURES)} |\n|---|{'---|' * len(FEATURES)}")
+    for label, row in rows.items():
+        print(f"| {label} | {' | '.join(cell(kind, *row) for kind in FEATURES)} |", flush=True)
+
+
+def print_rates(runs, seed):
+    def alarms(kind, n, d, model):
+        return f"{100 * false_alarms(simulate('none', kind, n, d, 2 * runs, seed, model)):.1f}"
+
+    def catches(kind, fault, d, model):
+        rates = named_and_alone(fault, simulate(fault, kind, 200, d, runs, seed, model))
+        return "{:.0f} / {:.0f}".format(*(100 * rate for rate in rates))
+
+    sizes = {
+        "linear": [(10, 1), (30, 3), (60, 10), (200, 1), (200, 5), (2000, 3)],
+        "logistic": [(50, 2), (200, 5), (2000, 3)],
+    }
+    for model, faults in ("linear", list(FAULTS)[1:]), ("logistic", ["parabola"]):
+        rows = {f"n = {n}, d = {d}": (n, d, model) for n, d in sizes[model]}
+        print_table(f"Sound {model} fits: % with any violation, of {2 * runs}", rows, alarms)
+        rows = {f"{fault}, d = {d}": (fault, d, model) for fault, d in product(faults, (1, 5))}
+        print_table(f"Faulty {model} fits, n = 200: % named / alone, of {runs}", rows, catches)
+
+
+def direct_checks(X, y):
+    fit = sm.OLS(y, sm.add_constant(X)).fit()
+    diagnostic.linear_reset(fit, power=3, use_f=True)
+    diagnostic.acorr_breusch_godfrey(fit, nlags=1, result_object=True)
+    diagnostic.het_breuschpagan(fit.resid, fit.model.exog)
+    stats.jarque_bera(fit.resid)
+    for j in range(X.shape[1]):
+        outliers_influence.variance_inflation_factor(fit.model.exog, j + 1)
+    return fit, fit.get_influence().cooks_distance[0]
+
+
+def direct_report(X, y):
+    fit, distances = direct_checks(X, y)
+    figure = Figure(figsize=(840 / 72, 720 / 72), dpi=144, layout="constrained")
+    *scatters, qq, in_order, influence = figure.subplots(3, 3).flat
+    for x, ax in zip([fit.fittedvalues, *X.T], scatters, strict=False):
+        ax.plot(x, fit.resid, ".")
+    sm.qqplot(fit.resid, line="q", ax=qq)
+    in_order.plot(fit.resid[-260:], ".-")
+    influence.plot(distances, ".")
+    figure.savefig(BytesIO(), format="png")
+
+
+def our_checks(X, y):
+    return ll.diagnose(ll.fit_linear(X, y), ordered=True)
+
+
+def seconds(job, data):
+    start = time.perf_counter()
+    job(*data)
+    return time.perf_counter() - start
+
+
+def print_timings(rounds=3):
+    jobs = {
+        "verdicts": our_checks,
+        "statsmodels checks": direct_checks,
+        "with display": lambda X, y: our_checks(X, y)._repr_mimebundle_(),
+        "with matplotlib": direct_report,
+    }
+    print(f"\nSeconds, fit included, d = 5: medians of {rounds}\n")
+    print(f"| rows | fault | {' | '.join(jobs)} |\n|---|---|{'---|' * len(jobs)}")
+    for n, fault in (
+        (200, "none"),
+        (10**4, "none"),
+        *product([10**6], ["none", "parabola", "funnel"]),
+    ):
+        data = draw(np.random.default_rng(0), fault, "normal", n, 5)
+        times = [[seconds(job, data) for job in jobs.values()] for _ in range(rounds)]
+        cells = " | ".join(f"{median(column):.3g}" for column in zip(*times, strict=True))
+        print(f"| {n:,} | {fault} | {cells} |", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=["rates", "timings"])
+    parser.add_argument("--runs", type=int, default=60, help="for each fault; twice this if sound")
+    parser.add_argument("--seed", type=int, default=2027)
+    options = parser.parse_args()
+    if options.only != "timings":
+        print_rates(options.runs, options.seed)
+    if options.only != "rates":
+        print_timings()

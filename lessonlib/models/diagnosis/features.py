@@ -1,0 +1,77 @@
+"""The user's columns, as things along which residuals might bend or spread."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lessonlib.data.inputs import Columns
+from lessonlib.maths import Array
+
+FITTED = "the fitted values"
+SAMPLE_ROWS = 30_000
+
+Rows = slice | NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """For a category, `values` holds each row's place in `levels`. Dates are days since 1970."""
+
+    name: str
+    values: Array
+    levels: tuple[str, ...] = ()
+    is_date: bool = False
+
+    @cached_property
+    def is_grouping(self) -> bool:
+        """Whether it only sorts the rows into groups: a category, or at most two values."""
+        x = self.values
+        return bool(self.levels) or bool(np.all((x == x.min()) | (x == x.max())))
+
+    @cached_property
+    def standardised(self) -> Array:
+        return np.asarray((self.values - self.values.mean()) / (self.values.std() or 1))
+
+    def at(self, rows: Rows) -> Self:
+        return self if isinstance(rows, slice) else replace(self, values=self.values[rows])
+
+    def spline(self, knots: int, degree: int = 3) -> Array:
+        """A row for each piece of a flexible curve, with knots where the values are dense."""
+        from scipy.interpolate import BSpline
+
+        z = self.standardised
+        edges = np.unique(np.quantile(z, np.linspace(0, 1, knots + 2)))
+        pieces = BSpline.design_matrix(z, np.pad(edges, degree, "edge"), degree, extrapolate=True)
+        return np.asarray(pieces.toarray(order="F").T)
+
+
+def features_of(columns: Columns) -> tuple[Feature, ...]:
+    """One for each of the user's columns, with a category's indicators put back together."""
+    features, start = [], 0
+    for encoding in columns.encodings:
+        block = columns.values[:, start : start + len(encoding.terms)]
+        start += len(encoding.terms)
+        if encoding.kind == "category":
+            codes = block @ np.arange(encoding.has_baseline, len(encoding.levels))
+            features.append(Feature(encoding.name, codes, tuple(map(str, encoding.levels))))
+        else:
+            is_date = encoding.kind == "date"
+            name = encoding.name if is_date else encoding.terms[0]
+            features.append(Feature(name, np.ascontiguousarray(block[:, 0]), is_date=is_date))
+    return tuple(features)
+
+
+def with_fitted(features: tuple[Feature, ...], fitted: Array) -> tuple[Feature, ...]:
+    """Add the fitted values, unless they only repeat a lone feature or are flat."""
+    is_flat = np.ptp(fitted) <= 1e-12 * np.abs(fitted).max()
+    return features if len(features) == 1 or is_flat else (*features, Feature(FITTED, fitted))
+
+
+def sample_of(count: int) -> Rows:
+    """Rows enough to choose a suspect by, and the same each time. A stride could hide a cycle."""
+    if count <= SAMPLE_ROWS:
+        return slice(None)
+    return np.sort(np.random.default_rng(0).choice(count, SAMPLE_ROWS, replace=False))

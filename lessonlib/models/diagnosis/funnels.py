@@ -1,0 +1,101 @@
+"""Look for a feature along which the size of the residuals changes."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lessonlib.maths import Array
+from lessonlib.maths.types import floats
+from lessonlib.models.diagnosis.features import FITTED, Feature, Rows
+
+# How the chance of a false alarm is shared, beside a feature's 1.
+FITTED_SHARE = 0.5
+BULGE_SHARE = 0.07  # the part of each share that goes to a spread that differs in the middle
+# No one far-off row may decide the test: a feature is clipped or, with few rows, ranked.
+CLIP = 2.5  # SDs
+FEWEST_FOR_VALUES = 150
+
+_Result = tuple[Any, Any, str]  # a p-value, a strength and a course
+_COURSES = (
+    (1 - BULGE_SHARE, "shrinks with", "grows with"),
+    (BULGE_SHARE, "is widest in the middle of", "is widest at the extremes of"),
+)
+
+
+class Lead(NamedTuple):
+    """`strength` is a correlation, or its like, and `course` says how the spread changes."""
+
+    p_value: float
+    strength: float
+    feature: Feature
+    course: str
+
+
+def best_lead(r: Array, features: tuple[Feature, ...], free: Rows) -> Lead | None:
+    """The likeliest funnel, with Bonferroni's correction. `r` holds the free rows' residuals."""
+    shares = {
+        feature: FITTED_SHARE if feature.name == FITTED else 1
+        for feature in features
+        if np.ptp(feature.values[free]) > 0
+    }
+    if not shares:
+        return None
+    scores, total = _squared_scores(r), sum(shares.values())
+    leads = [
+        lead._replace(p_value=lead.p_value * total / share)
+        for feature, share in shares.items()
+        for lead in _leads(scores, feature, free)
+    ]
+    best = min(leads, key=lambda lead: (float(np.float32(lead.p_value)), -lead.strength))
+    # The fitted values often just stand in for a feature, which is the more useful thing to name.
+    own = max(leads, key=lambda lead: lead.strength * (lead.feature.name != FITTED))
+    named = own if best.feature.name == FITTED and own.strength > 0.9 * best.strength else best
+    return named._replace(p_value=min(best.p_value, 1))
+
+
+def _squared_scores(r: Array) -> Array:
+    """What the squares would be if the noise were normal, so that long tails cannot fool a test."""
+    from scipy.special import ndtri
+    from scipy.stats import rankdata
+
+    r = (r / np.abs(r).max()).round(9)  # rounding error must not break ties
+    ranks = rankdata(np.abs(r))
+    scores = ndtri((1 + ranks / (len(r) + 1)) / 2) ** 2
+    # With skewed noise, a chance tilt of the fit changes the scores too. Take that part away.
+    ordered, step = np.sort(r), 0.3 * np.abs(r).mean()
+    curve = np.sort(np.abs(r)), np.sort(scores)
+    higher, lower = (np.interp(np.abs(ordered + move), *curve).mean() for move in (step, -step))
+    return np.asarray(scores - (higher - lower) / (2 * step) * r)
+
+
+def _leads(scores: Array, feature: Feature, free: Rows) -> list[Lead]:
+    """Koenker's form of the Breusch–Pagan test, which regresses the squares on the feature."""
+    kept = feature.at(free)
+    if np.ptp(scores) < 1e-6 or len(kept.levels) >= len(scores):
+        return [Lead(1, 0, feature, "")]
+    results = _between_groups(scores, kept) if kept.is_grouping else _along(scores, kept)
+    return [Lead(float(p), float(strength), feature, course) for p, strength, course in results]
+
+
+def _between_groups(scores: Array, feature: Feature) -> Iterator[_Result]:
+    """For groups, that regression is an analysis of variance."""
+    from scipy.stats import f_oneway
+
+    test = f_oneway(*(scores[feature.values == level] for level in np.unique(feature.values)))
+    p_value = np.nan_to_num(test.pvalue, nan=1)  # for twin groups, rounding can put F below zero
+    yield p_value, np.sqrt(np.abs(test.statistic) / len(scores)), "differs with"
+
+
+def _along(scores: Array, feature: Feature) -> Iterator[_Result]:
+    """For one column, it is a test of their correlation."""
+    from scipy.stats import pearsonr, rankdata
+
+    if len(scores) < FEWEST_FOR_VALUES:
+        feature = Feature(feature.name, floats(rankdata(feature.values)))
+    z = np.clip(feature.standardised, -CLIP, CLIP)
+    directions = [each for each in (z, np.abs(z)) if np.ptp(each) > 1e-6]
+    tests = pearsonr(np.array(directions), scores, axis=1)
+    results = np.column_stack([tests.statistic, tests.pvalue])
+    for (r, p_value), (share, down, up) in zip(results, _COURSES, strict=False):
+        yield p_value / share, abs(r), up if r > 0 else down

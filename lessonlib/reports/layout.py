@@ -1,0 +1,66 @@
+"""The same words, laid out for a terminal and for a notebook."""
+
+from html import escape
+from textwrap import fill
+
+from lessonlib.models.diagnosis import Diagnosis
+from lessonlib.reports.wording import Section, headline, sections, title
+
+WIDTH = 88
+# Only the bar is coloured. Text takes the theme's colour, so it reads in light and dark alike.
+_LOOKS = {
+    "good": ("✓", "#009E73"),
+    "bad": ("✗", "#D55E00"),
+    "look": ("!", "#E69F00"),
+    "unknown": ("○", "#999999"),
+}
+
+
+def as_text(diagnosis: Diagnosis) -> str:
+    opening = map(_wrap, [title(diagnosis), headline(diagnosis), *diagnosis.notes])
+    return "\n\n".join(["\n".join(opening), *map(_text_section, sections(diagnosis))])
+
+
+def as_html(diagnosis: Diagnosis, picture: str) -> str:
+    # Inline styles survive in an untrusted notebook. The classes keep MathJax off any "$".
+    opening = "".join(
+        f"<div>{escape(line)}</div>" for line in (headline(diagnosis), *diagnosis.notes)
+    )
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore" style="max-width:840px;line-height:1.5">'
+        f"<div><strong>{escape(title(diagnosis))}</strong></div>{opening}<div>{picture}</div>"
+        f"{''.join(map(_html_section, sections(diagnosis)))}</div>"
+    )
+
+
+def _heading(section: Section) -> str:
+    return f"{_LOOKS[section.tone][0]} {section.title}: {section.status}."
+
+
+def _wrap(text: str, indent: str = "") -> str:
+    return fill(
+        text, WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
+    )
+
+
+def _text_section(section: Section) -> str:
+    lines = [section.summary, *(f"{label}: {text}" for label, text in section.details)]
+    if section.asides:
+        lines.append("If it fails: " + " ".join(text for _, text in section.asides))
+    return "\n".join([_heading(section), *(_wrap(line, "  ") for line in lines)])
+
+
+def _html_section(section: Section) -> str:
+    body = _html_lines(section.details)
+    if section.asides:
+        summary = '<summary style="cursor:pointer">If it fails</summary>'
+        body += f"<details>{summary}{_html_lines(section.asides)}</details>"
+    return (
+        f'<div style="border-left:4px solid {_LOOKS[section.tone][1]};padding:2px 12px;'
+        f'margin-top:10px"><strong>{escape(_heading(section))}</strong> '
+        f"{escape(section.summary)}{body}</div>"
+    )
+
+
+def _html_lines(lines: tuple[tuple[str, str], ...]) -> str:
+    return "".join(f"<div><em>{escape(label)}:</em> {escape(text)}</div>" for label, text in lines)

@@ -1,0 +1,41 @@
+"""The report that `diagnose` returns."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, cast
+
+from lessonlib.models import LinearFit, LogisticFit
+from lessonlib.models.diagnosis import Diagnosis, examine
+from lessonlib.reports.layout import as_html, as_text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from lessonlib.plots.panel import Panel
+    from lessonlib.plots.picture import Bundle
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report(Diagnosis):
+    """A diagnosis that shows itself. It neither draws nor loads matplotlib until then."""
+
+    def figure(self) -> "Figure":
+        """The plots, drawn afresh. Outside a notebook, use `report.figure().savefig(path)`."""
+        from lessonlib.reports.pictures import draw_steps
+
+        return cast("Figure", draw_steps(self)[0].figure)
+
+    def __repr__(self) -> str:
+        return as_text(self)
+
+    def _repr_mimebundle_(self, **_: Any) -> "Bundle":
+        data, metadata = cast("Panel", self.figure().axes[0])._repr_mimebundle_()
+        words = {"text/html": as_html(self, data["text/html"]), "text/plain": repr(self)}
+        return data | words, metadata
+
+
+def diagnose(fit: LinearFit | LogisticFit, *, ordered: bool = False) -> Report:
+    """Check a fit's assumptions by the five-step routine, and say what to do about any that fail.
+
+    Pass `ordered=True` when the rows are in time order, so that independence can be judged.
+    """
+    return Report(**vars(examine(fit, ordered=ordered)))

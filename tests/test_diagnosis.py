@@ -1,0 +1,182 @@
+"""What `diagnose` finds in real data and in awkward fits."""
+
+import dataclasses
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from numpy.testing import assert_allclose
+from statsmodels.stats.diagnostic import acorr_breusch_godfrey
+
+import lessonlib as ll
+
+rng = np.random.default_rng(0)
+x, other, noise = rng.uniform(1, 5, 200), rng.normal(size=200), rng.normal(size=200)
+group = rng.choice(["a", "b", "c"], 200)
+labels = rng.uniform(size=200) < ll.maths.sigmoid(x - 3)
+
+
+def diagnose(X, y, ordered=True, **options):
+    return ll.diagnose(ll.fit_linear(X, y, **options), ordered=ordered)
+
+
+def statuses(report):
+    return [verdict.status for verdict in report.verdicts.values()]
+
+
+def test_the_ads_are_curved_and_too_few_for_the_rest():
+    report = diagnose(*ll.data.ads())
+    assert statuses(report) == ["violated", *["too few to tell"] * 3]
+    assert "t = −6.49, p = 0.0003" in report.verdicts["linearity"].evidence
+    rows = {row.label: round(row.cooks_distance, 3) for row in report.influential}
+    assert rows == {1: 0.695, 10: 0.676}
+
+
+def test_engel_has_a_funnel_that_is_not_blamed_on_normality():
+    report = diagnose(*ll.data.engel(), ordered=False)
+    assert "homoscedasticity" in report.violations
+    assert "normality" not in report.violations
+    assert report.influential[0].label == 138
+
+
+def test_independence_is_judged_only_in_order():
+    assert {"linearity", "independence"} <= diagnose(*ll.data.co2()).violations
+    assert diagnose(*ll.data.co2(), ordered=False).verdicts["independence"].status == "not judged"
+
+
+def test_longley_is_collinear():
+    fit = ll.fit_linear(*ll.data.longley())
+    vif = dict(zip(fit.terms[1:], fit.vif, strict=True))
+    del vif["armed forces"]
+    assert ll.diagnose(fit).collinear == vif
+
+
+def test_the_test_of_independence_is_that_of_statsmodels():
+    theirs = acorr_breusch_godfrey(sm.OLS(noise, sm.add_constant(x)).fit(), 1, result_object=False)
+    assert diagnose(x, noise).verdicts["independence"].p_value == pytest.approx(theirs[3])
+
+
+def test_cooks_distances_are_those_of_the_fit_and_of_statsmodels():
+    fit = ll.fit_linear(x, noise, weights=x)
+    assert_allclose(ll.diagnose(fit).residuals.cooks_distance, fit.cooks_distance)
+    theirs = sm.GLM(labels, sm.add_constant(x), sm.families.Binomial()).fit().get_influence()
+    ours = ll.diagnose(ll.fit_logistic(x, labels)).residuals.cooks_distance
+    assert_allclose(ours, theirs.cooks_distance[0], rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "options", "assumption", "words"),
+    [
+        ({"x": x, "z": other}, 9 * x + other**2, {}, "linearity", "the square of z"),
+        ({"x": x, "x²": x**2}, 3 * x**3, {}, "linearity", "the cube of x"),
+        ({"x": x, "z": other}, 2 * x * other, {}, "linearity", "interaction of x and z"),
+        ({"x": x, "g": group}, 3 * x * (group == "b"), {}, "linearity", "interaction of x and g"),
+        (x, 3 * np.sin(2 * x), {}, "linearity", "a flexible curve of x"),
+        (x, 9 + x, {"intercept": False}, "linearity", "Leave out intercept=False"),
+        (x, x**2, {"ridge": 500}, "linearity", "the square of x"),
+        ({"x": x, "g": group}, 3 * noise * (group == "a"), {}, "homoscedasticity", "with g"),
+        (x, noise * (x - 3) ** 2 * 2, {}, "homoscedasticity", "widest at the extremes of x"),
+        (x, x, {"weights": x**4}, "homoscedasticity", "grows with x"),
+        (x, np.exp(noise), {}, "normality", "long upper tail"),
+        (x, 30.0 * (np.arange(200) == 7), {}, "normality", "heavy tails"),
+        (x, 6 * np.sign(noise), {}, "normality", "clumps"),
+        (x, -np.roll(noise, 1), {}, "independence", "swing"),
+    ],
+)
+def test_a_fault_is_named_alone_with_its_cause(X, y, options, assumption, words):
+    report = diagnose(X, y + noise, **options)
+    assert report.violations == {assumption}
+    assert words in " ".join(repr(report).split())
+
+
+SOUND = {
+    "right weights": (x, x + noise * x**2, {"weights": x**-4}),
+    "ridge": ({"x": x, "z": other}, 9 * x + noise, {"ridge": 1e3}),
+    "ridge, twins": ({"x": x, "twin": 2 * x, "flat": 0 * x}, x + noise, {"ridge": 1}),
+    "no intercept": (x, 2 * x + noise, {"intercept": False}),
+    "every level": ({"g": group, "x": x}, x + noise, {"intercept": False}),
+    "a category alone": (group, noise, {}),
+    "two values": (x > 3, noise, {}),
+    "dates": (pd.date_range("2020", periods=200), noise, {}),
+    "a square": ({"x": x + 2000, "x²": (x + 2000) ** 2}, x**2 + noise, {}),
+    "leverage 1": ({"x": x, "once": np.arange(200) == 3}, x + noise, {}),
+    "tiny units": (x * 1e-100, (x + noise) * 1e-100, {}),
+    "huge units": (x * 1e100, (x + noise) * 1e100, {}),
+    "a large offset": (x + 1e9, x + noise + 1e9, {}),
+}
+DEGENERATE = {
+    "perfect": (x, 0.1 + 0.3 * x, {}),
+    "perfect, with ridge": (x, 0.1 + 0.3 * x, {"ridge": 5}),
+    "constant": (x, 0 * x + 0.1, {}),
+    "zero": (x, 0 * x, {}),
+    "two rows": ([1, 2], [3, 5], {}),
+    "three rows": ([1, 2, 3], [3, 5, 4], {}),
+    "one row": ([1], [3], {"intercept": False}),
+    "wide": (rng.normal(size=(5, 9)), noise[:5], {"ridge": 1}),
+    "Anscombe IV": (*ll.data.anscombe()["IV"], {}),
+}
+
+
+@pytest.mark.parametrize("case", SOUND | DEGENERATE)
+def test_an_awkward_fit_gets_a_report_and_no_alarm(case):
+    X, y, options = (SOUND | DEGENERATE)[case]
+    report = diagnose(X, y, **options)
+    assert report.violations == set()
+    assert ("no sign of trouble" in statuses(report)) == (case in SOUND)
+    assert not {"nan", "inf"} & set(repr(report).replace(",", " ").replace(".", " ").split())
+    assert report.figure().axes
+
+
+def test_a_curve_with_no_noise_is_only_a_curve():
+    for y in x**2, np.exp(x), np.log(x):
+        assert diagnose(np.sort(x), np.sort(y)).violations == {"linearity"}
+    assert "a perfect fit" in diagnose(x, x**2).verdicts["linearity"].evidence
+
+
+def test_a_row_of_leverage_one_is_listed():
+    (first, *_) = diagnose(*ll.data.anscombe()["IV"]).influential
+    assert (first.label, first.cooks_distance) == (8, np.inf)
+
+
+def test_only_true_redundancy_is_infinitely_collinear():
+    twins = diagnose({"x": x, "twin": 2 * x, "z": other}, noise, ridge=1)
+    assert twins.collinear == {"x": np.inf, "twin": np.inf}
+    assert diagnose({"g": group, "x": x}, noise, intercept=False).collinear == {}
+    assert diagnose(group, noise, intercept=False).collinear == {}
+
+
+def test_a_logistic_fit_is_judged_on_what_applies():
+    for ridge in 0, 50:
+        report = ll.diagnose(ll.fit_logistic(x, labels, ridge=ridge), ordered=True)
+        assert statuses(report) == ["no sign of trouble", *["does not apply"] * 3]
+    curved = ll.diagnose(ll.fit_logistic({"z": other, "x": x}, (x - 3) ** 2 + noise > 1))
+    assert curved.verdicts["linearity"].suspects == ("x",)
+    separated = ll.diagnose(ll.fit_logistic(*ll.data.breast_cancer(), ridge=1))
+    assert separated.verdicts["linearity"].status == "not judged"
+    assert separated.collinear
+    assert separated.figure().axes
+
+
+def test_a_curve_in_the_odds_of_a_rare_event_is_not_a_trifle():
+    rng = np.random.default_rng(1)
+    z = rng.uniform(-1, 1, 100_000)
+    is_event = rng.uniform(size=len(z)) < ll.maths.sigmoid(2 * z**2 - 6)
+    verdict = ll.diagnose(ll.fit_logistic(z, is_event)).verdicts["linearity"]
+    assert verdict.is_violated
+    assert verdict.size == pytest.approx(np.std(2 * z**2), abs=0.15)
+
+
+def test_anything_else_is_refused():
+    with pytest.raises(TypeError, match=r"ll\.fit_linear.*DescentRun"):
+        ll.diagnose(ll.gradient_descent(*ll.data.houses()))
+    with pytest.raises(TypeError, match="True or False"):
+        diagnose(x, noise, ordered=x)
+
+
+def test_a_report_is_frozen_and_can_be_saved():
+    report = diagnose(*ll.data.ads())
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        report.ordered = False
+    assert repr(pickle.loads(pickle.dumps(report))) == repr(report)
