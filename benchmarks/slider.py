@@ -5,19 +5,20 @@ Run as `python -m benchmarks.slider`. docs/benchmarks.md gives the method and th
 
 import argparse
 import pickle
-import random
 import re
 import shutil
 import time
 from collections import defaultdict
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 from benchmarks.picture import learning_rate_picture
 from benchmarks.screencast import blank_frames, change_times, filming
+from benchmarks.timing import WATCH, responses, run_cell
 from tests import lab
 
 LOAD = "import pickle, pathlib; picture = pickle.loads(pathlib.Path('picture.pickle').read_bytes())"
@@ -38,24 +39,8 @@ CONTENDERS = {
     ),
     "bqplot": ("import with_bqplot", "with_bqplot.show(picture)", ".bqplot .curve path[d]", 300),
 }
-KEY_PRESSES = 20
 DRAG_SECONDS = 2
 
-# Times are in ms since the epoch, as are the screencast's.
-WATCH = """(output) => {
-    const now = () => performance.timeOrigin + performance.now();
-    window.seen = {keys: [], changes: [], sentences: []};
-    document.addEventListener("keydown", () => seen.keys.push(now()), true);
-    let sentence;
-    new MutationObserver((records) => {
-        const element = (node) => node.nodeType === 1 ? node : node.parentElement;
-        if (records.every((r) => element(r.target)?.closest(".widget-slider"))) return;
-        seen.changes.push(now());
-        const shown = output.textContent.match(/α = [^ ,]+/)?.[0];
-        if (shown && shown !== sentence) seen.sentences.push(now());
-        sentence = shown ?? sentence;
-    }).observe(output, {subtree: true, childList: true, attributes: true, characterData: true});
-}"""
 FIRST_PICTURE = """(selector) => { window.firstPicture = new Promise((resolve) => {
     document.addEventListener("keydown", (event) => {
         const look = () => document.querySelector(selector)?.getBoundingClientRect().height
@@ -63,13 +48,6 @@ FIRST_PICTURE = """(selector) => { window.firstPicture = new Promise((resolve) =
         look();
     }, {capture: true, once: true});
 })}"""
-
-
-def run_cell(page, number):
-    page.locator(f"{lab.NOTEBOOK} .jp-InputArea-prompt").nth(number).click()
-    page.keyboard.press("Control+Enter")
-    page.locator(f"{lab.NOTEBOOK} .jp-InputArea-prompt", has_text=f"[{number + 1}]").wait_for()
-    lab.wait_until_idle(page)
 
 
 def first_picture(page, link, folder, name, cold):
@@ -85,30 +63,6 @@ def first_picture(page, link, folder, name, cold):
     page.evaluate(FIRST_PICTURE, selector)
     page.keyboard.press("Control+Enter")
     return page.evaluate("firstPicture")
-
-
-def last_change_after_each(keys, changes):
-    windows = zip(keys, [*keys[1:], float("inf")], strict=True)
-    return median(max(t for t in changes if key < t < end) - key for key, end in windows)
-
-
-def responses(page, handle, box, pause):
-    """Median ms from an arrow key to the last change that it causes."""
-
-    def press_keys():
-        page.evaluate("seen.keys = []; seen.changes = []")
-        for _ in range(KEY_PRESSES):
-            page.keyboard.press("ArrowRight")
-            page.wait_for_timeout(pause + random.uniform(0, 300))  # in step with no timer
-        return page.evaluate("seen")
-
-    handle.focus()
-    seen = press_keys()
-    in_page = last_change_after_each(seen["keys"], seen["changes"])
-    with filming(page, box) as frames:
-        keys = press_keys()["keys"]
-    on_screen = last_change_after_each(keys, [1000 * t for t in change_times(frames)])
-    return {"response, page (ms)": in_page, "response, screen (ms)": on_screen}
 
 
 def sweep(page, handle, start, end):
@@ -143,6 +97,12 @@ def drags(page, output, handle, box):
     }
 
 
+def panels_of(output):
+    """Neither the controls and ruler above them nor the sentence below."""
+    box = output.bounding_box()
+    return box | {"y": box["y"] + 130, "height": 290}
+
+
 def measure(page, link, folder, name):
     results = {"first picture, with imports (ms)": first_picture(page, link, folder, name, True)}
     lab.choose(page, "Kernel", "Shut Down Kernel")
@@ -151,12 +111,26 @@ def measure(page, link, folder, name):
     output = page.locator(f"{lab.NOTEBOOK} .jp-OutputArea").nth(1)
     handle = output.locator(".noUi-handle").first
     output.evaluate(WATCH)
-    # The panels alone: neither the controls and ruler above them nor the sentence below.
-    box = output.bounding_box() | {"height": 290}
-    box["y"] += 130
-    results |= responses(page, handle, box, CONTENDERS[name][3]) | drags(page, output, handle, box)
+    box = panels_of(output)
+    handle.focus()
+    presses = [partial(page.keyboard.press, "ArrowRight")] * 20
+    in_page, on_screen = responses(page, presses, box, CONTENDERS[name][3])
+    results |= {"response, page (ms)": in_page, "response, screen (ms)": on_screen}
+    results |= drags(page, output, handle, box)
     lab.choose(page, "Kernel", "Shut Down Kernel")
     return results
+
+
+@contextmanager
+def workbench():
+    """A page, and the link and folder of a JupyterLab that has the peers' code."""
+    with TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        (folder / "picture.pickle").write_bytes(pickle.dumps(learning_rate_picture()))
+        for peer in Path(__file__).parent.glob("with_*.py"):
+            shutil.copy(peer, folder)
+        with lab.running_lab(folder, ".", "--no-browser") as link, lab.chromium_page() as page:
+            yield page, link, folder
 
 
 def main():
@@ -165,15 +139,10 @@ def main():
     parser.add_argument("--only", nargs="+", choices=CONTENDERS, default=list(CONTENDERS))
     options = parser.parse_args()
     rounds = defaultdict(list)
-    with TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        (folder / "picture.pickle").write_bytes(pickle.dumps(learning_rate_picture()))
-        for peer in Path(__file__).parent.glob("with_*.py"):
-            shutil.copy(peer, folder)
-        with lab.running_lab(folder, ".", "--no-browser") as link, lab.chromium_page() as page:
-            for _ in range(options.rounds):
-                for name in options.only:
-                    rounds[name].append(measure(page, link, folder, name))
+    with workbench() as (page, link, folder):
+        for _ in range(options.rounds):
+            for name in options.only:
+                rounds[name].append(measure(page, link, folder, name))
     table = pd.DataFrame({name: pd.DataFrame(runs).median() for name, runs in rounds.items()})
     for name, runs in rounds.items():  # a fault counts even if it struck only once
         faults = ["blank frames", "wrong last frame"]

@@ -13,3 +13,9 @@ def page():
         pytest.skip("Chromium is not on PATH")
     with lab.chromium_page() as page:
         yield page
+
+
+@pytest.fixture
+def link(tmp_path):
+    with lab.running_lab(tmp_path, "lessons", "--no-browser", "--port=0") as link:
+        yield link

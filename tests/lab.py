@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import nbformat
@@ -92,6 +93,23 @@ def run_all(page):
     page.locator("#jp-main-statusbar").get_by_text("| Busy").wait_for()
     page.locator(f"{NOTEBOOK} .jp-InputArea-prompt", has_text="[*]").last.wait_for(state="detached")
     wait_until_idle(page)
+
+
+def explorers(page):
+    """Each explorer in the notebook, scrolled into view and showing its picture."""
+    panel = page.locator(f"{NOTEBOOK} .jp-WindowedPanel-outer")
+    for top in count(0, 500):  # JupyterLab builds cells only as they come into view
+        panel.evaluate("(panel, top) => panel.scrollTo(0, top)", top)
+        page.wait_for_timeout(60)
+        for explorer in page.locator(f"{NOTEBOOK} .lessonlib-explorer:not(.visited)").all()[:1]:
+            if explorer.is_visible():
+                explorer.evaluate("(el, top) => el.classList.add('visited', `at-${top}`)", top)
+                explorer = page.locator(f"{NOTEBOOK} .at-{top}")
+                explorer.locator(".lessonlib-picture img").wait_for()
+                explorer.scroll_into_view_if_needed()
+                yield explorer
+        if top > panel.evaluate("panel => panel.scrollHeight"):
+            return
 
 
 def scroll_to(page, selector):

@@ -4,7 +4,6 @@ import re
 from base64 import b64decode
 
 import nbformat
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -17,12 +16,6 @@ from tests.prose import DOLLAR
 
 area, price = ll.data.houses()
 expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def link(tmp_path):
-    with lab.running_lab(tmp_path, "lessons", "--no-browser", "--port=0") as link:
-        yield link
 
 
 def assert_shows_the_maths(explorer, x, steps):
@@ -38,8 +31,8 @@ def assert_shows_the_maths(explorer, x, steps):
     assert [float(figure.replace(",", "")) for figure in shown] == pytest.approx(expected, rel=3e-3)
 
     # The first dots of the path are the first steps, stretched along each axis.
-    dots = explorer.locator(".lessonlib-overlay svg > g").nth(1).locator("use")
-    drawn = np.array([[float(dots.nth(k).get_attribute("y")) for k in range(3)]]).ravel()
+    dots = explorer.locator(".lessonlib-overlay > svg > g").nth(1).locator("path").last
+    drawn = [float(y) for y in re.findall(r" (\S+?)h0", dots.get_attribute("d"))]
     first, second = (plain_descent(x, price, float(alpha), k)[1] for k in (1, 2))
     assert (drawn[2] - drawn[0]) / (drawn[1] - drawn[0]) == pytest.approx(second / first, abs=0.01)
 

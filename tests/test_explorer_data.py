@@ -53,7 +53,7 @@ def test_fit_by_hand():
 
 @pytest.mark.parametrize(
     ("intercept", "slope", "advice"),
-    [(0, 15, "too low from end to end"), (250, 10, "too high on the left"), (95, 17.5, "matched")],
+    [(0, 15, "too low from end to end"), (250, 10, "too high on the left"), (95, 17.5, "beaten")],
 )
 def test_fit_by_hand_says_what_is_wrong(intercept, slope, advice):
     assert advice in repr(explore.fit_by_hand().set(intercept=intercept, slope=slope))

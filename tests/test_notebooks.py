@@ -6,6 +6,7 @@ from itertools import pairwise
 import nbformat
 import pytest
 
+import lessonlib as ll
 from lessonlib.jupyter.lessons import originals
 from lessonlib.jupyter.rerun import METADATA
 from tests.prose import DOLLAR, unsupported_figures
@@ -87,3 +88,19 @@ def test_the_course_map_has_every_lesson_and_its_time():
     for name in others:
         time = re.search(r"\d+ minutes", LESSONS[name].cells[0].source)[0]
         assert re.search(rf"\({name}\) \|.*\| {time} \|", prose(LESSONS[first]))
+
+
+def test_every_explorer_is_in_a_lesson_between_a_question_and_its_answer():
+    used = set()
+    for lesson in list(LESSONS.values())[1:]:
+        for before, cell, after in zip(*(lesson.cells[k:] for k in range(3)), strict=False):
+            if cell.cell_type == "code" and (
+                found := re.search(r"ll\.explore\.(\w+)", cell.source)
+            ):
+                used.add(found[1])
+                assert before.cell_type == after.cell_type == "markdown", found[1]
+                assert re.search(
+                    r"[Dd]rag|[Pp]ress|[Mm]ove|[Rr]aise|widen|Play|Decide", before.source
+                )
+                assert not after.source.startswith(("#", ">")), found[1]
+    assert used == set(ll.explore.__all__)

@@ -86,6 +86,7 @@ def broken_assumption() -> Explorer:
             )
             slope, mean, new = 100 - below - above
             return (
+                f"With {assumption} {'broken' if severity else 'intact'}, "
                 f"{LEVEL:.0%} intervals have a coverage of {slope:.0f}% for the slope, "
                 f"{mean:.0f}% for the mean at x = 10, and {new:.0f}% for a new point there "
                 f"({below[2]:.1f}% fall below and {above[2]:.1f}% above). In the sample shown, "

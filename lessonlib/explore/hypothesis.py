@@ -52,7 +52,7 @@ def fit_by_hand(X: Given = None, y: Given = None) -> Explorer:
             tips.show(xs, ys - heights(theta, xs))
             miss = maths.mae(points.y, points.design @ theta)
             gaps = heights(theta - best, [points.x.min(), points.x.max()])
-            verdict = "You have matched it." if miss <= to_beat else _fault(gaps)
+            verdict = "You have beaten it." if miss < to_beat else _fault(gaps)
             return (
                 f"{formula(theta)} misses by {figure(miss)} on average; the computer's line misses "
                 f"by {figure(to_beat)}. {verdict}"

@@ -146,4 +146,4 @@ def _typical_miss(points: Points) -> float:
 
 def _times(log_ratio: float) -> str:
     digits = log_ratio / np.log(10)
-    return figure(10**digits) if digits < 6 else f"about {power_of_ten(digits)}"
+    return fixed(10**digits, 2 * (digits < 1)) if digits < 6 else f"about {power_of_ten(digits)}"

@@ -33,7 +33,12 @@ def across(low: float, high: float, count: int = 101) -> Array:
 
 def growing(low: float, high: float, count: int = 101) -> Array:
     """Up to `count` stops of two digits, each about the same factor above the last."""
-    return np.unique(rounded(np.geomspace(low, high, count), 2))
+    stops = np.geomspace(low, high, count)
+    powers = 10 ** np.arange(np.floor(np.log10(low)), np.log10(high))
+    for landmark in np.outer(powers, [1, 2, 5]).flat:
+        if low < landmark < high:
+            stops[np.abs(np.log(stops / landmark)).argmin()] = landmark
+    return np.unique(rounded(stops, 2))
 
 
 def counts(low: int, high: int, count: int = 101) -> list[int]:

@@ -1,0 +1,75 @@
+"""Each lesson's Run All in JupyterLab, and its kernel's memory after hard use.
+
+Run as `python -m benchmarks.lessons`. docs/benchmarks.md gives the method and the figures.
+"""
+
+import argparse
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+import psutil
+
+from lessonlib.jupyter.lessons import originals
+from tests import lab
+
+MOVES, RERUNS = 1000, 5
+
+
+def kernel_megabytes():
+    (kernel,) = (
+        process
+        for process in psutil.Process().children(recursive=True)
+        if process.status() != psutil.STATUS_ZOMBIE and "ipykernel_launcher" in process.cmdline()
+    )
+    return kernel.memory_info().rss / 1e6
+
+
+def use_hard(page, explorer, moves):
+    """Move its sliders in turn, so that new frames are needed, and run its cell again and again."""
+    cell = explorer.locator("xpath=ancestor::*[contains(@class, 'jp-CodeCell')]").element_handle()
+    handles = explorer.get_by_role("slider").all()
+    for turn in range(moves // 25 * bool(handles)):
+        handles[turn % len(handles)].focus()
+        for _ in range(25):
+            page.keyboard.press("ArrowLeft" if turn // (2 * len(handles)) % 2 else "ArrowRight")
+    for _ in range(RERUNS):
+        cell.query_selector(".jp-InputArea-prompt").click()
+        page.keyboard.press("Control+Enter")
+        page.wait_for_timeout(300)
+        cell.wait_for_selector(".lessonlib-picture img")
+    cell.query_selector(".lessonlib-explorer").evaluate("el => el.classList.add('visited')")
+
+
+def measure(page, link, lesson):
+    lab.open_notebook(page, link, lesson.name)
+    page.wait_for_timeout(2000)
+    start = time.perf_counter()
+    lab.run_all(page)
+    results = {"Run All (s)": time.perf_counter() - start, "then (MB)": kernel_megabytes()}
+    count = lesson.read_text(encoding="utf-8").count('"ll.explore.')
+    for explorer in lab.explorers(page):
+        use_hard(page, explorer, -(-MOVES // count // 25) * 25)
+    results["after hard use (MB)"] = kernel_megabytes()
+    lab.choose(page, "Kernel", "Shut Down Kernel")
+    page.wait_for_timeout(1500)
+    return results
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("numbers", nargs="*", help="such as 04; by default, every lesson")
+    numbers = parser.parse_args().numbers
+    lessons = [path for path in originals() if not numbers or path.name[:2] in numbers]
+    with (
+        TemporaryDirectory() as home,
+        lab.running_lab(Path(home), "--no-browser") as link,
+        lab.chromium_page() as page,
+    ):
+        results = {lesson.stem: measure(page, link, lesson) for lesson in lessons}
+    print(pd.DataFrame(results).T.round(1).to_string())
+
+
+if __name__ == "__main__":
+    main()
