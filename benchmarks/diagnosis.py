@@ -154,13 +154,15 @@ def seconds(job, data):
     return time.perf_counter() - start
 
 
-def print_timings(rounds=3):
+def print_timings(rounds):
     jobs = {
         "verdicts": our_checks,
         "statsmodels checks": direct_checks,
         "with display": lambda X, y: our_checks(X, y)._repr_mimebundle_(),
         "with matplotlib": direct_report,
     }
+    for job in jobs.values():  # so that no timing includes an import
+        job(*draw(np.random.default_rng(0), "funnel", "normal", 200, 5))
     print(f"\nSeconds, fit included, d = 5: medians of {rounds}\n")
     print(f"| rows | fault | {' | '.join(jobs)} |\n|---|---|{'---|' * len(jobs)}")
     for n, fault in (
@@ -177,10 +179,11 @@ def print_timings(rounds=3):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["rates", "timings"])
-    parser.add_argument("--runs", type=int, default=60, help="for each fault; twice this if sound")
+    parser.add_argument("--runs", type=int, default=50, help="for each fault; twice this if sound")
+    parser.add_argument("--rounds", type=int, default=1, help="for each timing")
     parser.add_argument("--seed", type=int, default=2027)
     options = parser.parse_args()
     if options.only != "timings":
         print_rates(options.runs, options.seed)
     if options.only != "rates":
-        print_timings()
+        print_timings(options.rounds)

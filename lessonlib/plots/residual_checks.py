@@ -45,18 +45,11 @@ def residuals(
 
 def qq(r: ArrayLike, *, ax: Axes | None = None, **settings: Any) -> Axes:
     """Sorted residuals against where normal ones would fall."""
-    observed = np.sort(maths.standardise(vector(r)))
-    expected = maths.normal_quantiles(len(observed))
+    (expected, observed), line = maths.qq_points(r)
     labels = {"xlabel": "normal quantile (SDs)", "ylabel": "sorted residual (SDs)"}
     shown = crowds.ranks_to_draw(expected)
     with drawing(scatter(expected[shown], observed[shown], ax=ax), settings, **labels) as ax:
-        ends = expected[[0, -1]]
-        # Through the quartiles, so that the tails under test do not tilt the yardstick.
-        low, high = np.quantile(observed, [0.25, 0.75])
-        slope = (high - low) / np.ptp(np.quantile(expected, [0.25, 0.75]))
-        ax.plot(
-            ends, (low + high) / 2 + slope * ends, color=style.INK, linewidth=1, label="if normal"
-        )
+        ax.plot(*line, color=style.INK, linewidth=1, label="if normal")
     return ax
 
 
