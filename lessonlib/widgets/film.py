@@ -96,9 +96,11 @@ class Film:
         for position in wanted:
             key = self._key(position)
             try:
-                while self._prepare(position):  # a new scene takes a few slow steps
-                    if perf_counter() > deadline:
-                        return {"frames": frames, "scenes": scenes, "parts": list(parts)}
+                # A new scene takes a few slow steps. In a hurry, each gets a reel to itself.
+                if seconds < np.inf and not self._is_ready(position):
+                    if not frames:
+                        self._prepare(position)
+                    break
                 frame = self.frame(position)
                 if key not in known and key not in scenes:
                     scenes[key] = self._describe_scene(frame.scene, self.setting(position))
@@ -121,10 +123,14 @@ class Film:
                 self._scenes[key] = self._stage(**self.setting(position))
         return self._scenes[key]
 
-    def _prepare(self, position: Position) -> bool:
-        is_new = self._key(position) not in self._scenes
-        scene = self._scene(position)
-        return is_new or scene.prepare()
+    def _is_ready(self, position: Position) -> bool:
+        return (key := self._key(position)) in self._scenes and self._scenes[key].is_ready
+
+    def _prepare(self, position: Position) -> None:
+        if self._key(position) in self._scenes:
+            self._scene(position).prepare()
+        else:
+            self._scene(position)
 
     def _describe_scene(self, scene: Scene, setting: Setting) -> dict[str, Any]:
         described = {"png": scene.background, "alt": scene.alt, "size": scene.size}

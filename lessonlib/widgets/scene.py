@@ -56,18 +56,22 @@ class Scene:
         """The moving artist of this name."""
         return {artist.get_gid(): artist for artist in self.moving}[name]
 
-    def prepare(self) -> bool:
-        """Do the next slow step towards the background, if one is left, and say whether one was."""
-        if isinstance(self._ground, bytes):
-            return False
-        self._ground = paint(self.figure)[0] if self._ground is None else to_png(self._ground)
-        return True
+    @property
+    def is_ready(self) -> bool:
+        return isinstance(self._ground, bytes)
+
+    def prepare(self) -> None:
+        """Do the next slow step towards the background: paint it, or compress it."""
+        if self._ground is None:
+            (self._ground,) = paint(self.figure)
+        elif not isinstance(self._ground, bytes):
+            self._ground = to_png(self._ground)
 
     @property
     def background(self) -> bytes:
         """A PNG of everything that holds still."""
-        while self.prepare():
-            pass
+        while not self.is_ready:
+            self.prepare()
         return cast(bytes, self._ground)
 
     def still(self) -> bytes:

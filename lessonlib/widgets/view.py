@@ -15,8 +15,8 @@ from lessonlib.widgets.controls import Again, Control, Slider, Switch
 if TYPE_CHECKING:
     from lessonlib.widgets.explorer import Explorer
 
-# A reply takes about this long at most, so that it holds up neither a cell nor a newer request.
-REPLY_SECONDS = 0.03
+# A reply takes about this long at most, so that it holds up neither a cell nor a moving hand.
+RESTING_SECONDS, MOVING_SECONDS = 0.08, 0.03
 SHARED_SCRIPTS = ("picture.js", "hands.js", "screen.js")
 
 _views_by_cell: dict[str, tuple[str, list["View"]]] = {}  # with the run that displayed them
@@ -100,8 +100,9 @@ class View:
         self._explorer.turn(axis, change.new)
 
     def _answer(self, screen: Screen, request: dict[str, Any], buffers: object) -> None:
+        seconds = RESTING_SECONDS if request["resting"] else MOVING_SECONDS
         with self._explorer.lock:
-            reel = self._explorer.film.reel(request["wanted"], request["known"], REPLY_SECONDS)
+            reel = self._explorer.film.reel(request["wanted"], request["known"], seconds)
         screen.send(reel, buffers=[scene.pop("png") for scene in reel["scenes"].values()])
 
 

@@ -59,7 +59,8 @@ function listenForDrags(screen) {
     const at = [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
     for (const { axis, side, places } of screen.picture.scene.drag.sliders) {
       const gaps = places.map((place) => Math.abs(place - at[side]));
-      screen.controls[axis].set(gaps.indexOf(Math.min(...gaps)));
+      screen.aims.set(axis, gaps.indexOf(Math.min(...gaps)));
+      screen.moved(axis);
     }
   }
 
@@ -73,6 +74,6 @@ function listenForDrags(screen) {
   pad.onpointermove = (event) => pad.hasPointerCapture(event.pointerId) && follow(event);
   pad.onlostpointercapture = () => {
     screen.isRoaming = false;
-    screen.ask();
+    screen.awaitRest();
   };
 }

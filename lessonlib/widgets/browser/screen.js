@@ -1,7 +1,7 @@
 // Shows frames that Python drew. It keeps the frames one move away from the controls'
 // position, so that a drag never waits for them.
 
-const REST_MS = 200; // the hand counts as resting after this long
+const REST_MS = 150; // the hand counts as resting after this long
 const PATIENCE_MS = 3000; // a request unanswered for this long may have been lost
 const MOST_FRAMES = 1500;
 const MOST_WANTED = 100;
@@ -11,6 +11,7 @@ class Screen {
   inHand = 0; // the control that moved last
   isResting = true;
   isRoaming = false; // a point is being dragged, to where no frame can be made ahead
+  aims = new Map(); // the stops that a drag has reached, and its sliders have not
   isInView = false;
   request = null; // the one that has yet to be answered
 
@@ -37,24 +38,36 @@ class Screen {
     this.picture.scenes.forEach(({ image }) => URL.revokeObjectURL(image.src));
   }
 
-  position = () => this.controls.map((control) => control.get());
+  position = () => this.controls.map((control, axis) => this.aims.get(axis) ?? control.get());
   isUpToDate = () => this.frames.has(String(this.position()));
 
   moved(axis) {
     this.inHand = axis;
+    this.awaitRest();
+    queueMicrotask(() => this.update()); // once a second control has moved with this one
+  }
+
+  awaitRest() {
     this.isResting = false;
     clearTimeout(this.restTimer);
     this.restTimer = setTimeout(() => {
+      if (this.isRoaming) return;
       this.isResting = true;
       this.host.rested?.();
       this.ask();
     }, REST_MS);
-    queueMicrotask(() => this.update()); // once a second control has moved with this one
+  }
+
+  // Dragged sliders move with their frame. A redraw before it came would only delay it.
+  show(frame) {
+    this.picture.show(frame);
+    this.aims.forEach((index, axis) => this.controls[axis].set(index));
+    this.aims.clear();
   }
 
   update() {
     const frame = this.frames.get(String(this.position()));
-    if (frame) this.picture.show(frame);
+    if (frame) this.show(frame);
     this.el.classList.toggle("lessonlib-behind", !frame);
     this.ask();
   }
@@ -86,7 +99,7 @@ class Screen {
     this.request = { time: performance.now(), position: String(here), shown: this.picture.shown };
     // A frame that the hand is waiting for should not have to wait for others.
     const wanted = missing.slice(0, missing[0] === here && this.isUrgent() ? 1 : MOST_WANTED);
-    this.host.send({ wanted, known: [...this.picture.scenes.keys()] });
+    this.host.send({ wanted, known: [...this.picture.scenes.keys()], resting: this.isResting });
   }
 
   isUrgent = () => this.controls[this.inHand].kind !== "Slider";
@@ -108,7 +121,7 @@ class Screen {
     // The hand may have moved on. Its frame is still news, unless a later one is already up.
     const { request, picture } = this;
     const late = request && request.shown === picture.shown && this.frames.get(request.position);
-    if (late && !this.isUpToDate()) picture.show(late);
+    if (late && !this.isUpToDate()) this.show(late);
     this.request = null;
     this.update();
   }
