@@ -7,11 +7,17 @@ from lessonlib.exercises import check, drill, exercise_names, hint, progress, so
 
 if TYPE_CHECKING:
     from lessonlib import data, explore, maths, plots
+    from lessonlib.data.tables import read_table
     from lessonlib.models import fit_linear, fit_logistic, gradient_descent
+    from lessonlib.reports import diagnose
+    from lessonlib.reports.analysis import analyse
+    from lessonlib.reports.form import picker
 
 __all__ = [
+    "analyse",
     "check",
     "data",
+    "diagnose",
     "drill",
     "exercise_names",
     "explore",
@@ -20,17 +26,21 @@ __all__ = [
     "gradient_descent",
     "hint",
     "maths",
+    "picker",
     "plots",
     "progress",
+    "read_table",
     "solution",
 ]
 
 _MODULES = {"data", "explore", "maths", "plots"}
 _HOMES = {
+    "analyse": "reports.analysis",
     "diagnose": "reports",
     "fit_linear": "models",
     "fit_logistic": "models",
     "gradient_descent": "models",
+    "picker": "reports.form",
     "read_table": "data.tables",
 }
 

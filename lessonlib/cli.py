@@ -3,7 +3,12 @@
 import argparse
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import TextIOWrapper
 from pathlib import Path
+
+from lessonlib.jupyter import lessons
 
 DEFAULT_FOLDER = "~/regression-lessons"
 
@@ -17,23 +22,53 @@ def main(argv: list[str] | None = None) -> None:
         usage="lessonlib start [FOLDER] [JupyterLab options]",
         description=(
             f"Copy the lessons to FOLDER (by default {DEFAULT_FOLDER}) and open JupyterLab there. "
-            "No file is ever overwritten. Options such as --port and --no-browser go to JupyterLab."
+            "Your edits are never overwritten. Options such as --port go to JupyterLab."
         ),
         allow_abbrev=False,
     )
+    for run, default, summary in [
+        (copy, DEFAULT_FOLDER, "copy and refresh the lessons, without opening them"),
+        (fresh, DEFAULT_FOLDER, "put a clean copy of one lesson beside your own"),
+        (key, "answer-key", "write the solved notebooks, for instructors"),
+        (book, "book", "build the course as a static web site"),
+    ]:
+        command = commands.add_parser(run.__name__, help=summary, description=summary)
+        if run is fresh:
+            command.add_argument("lesson", help="its number, such as 04")
+        command.add_argument("folder", nargs="?", default=default, help=f"by default {default}")
+        command.set_defaults(run=run)
     rerunning = commands.add_parser("rerun", help="execute and clean notebooks, for authors")
     rerunning.add_argument("paths", nargs="+", type=Path, help="notebooks, or folders of them")
+    rerunning.set_defaults(run=rerun)
+
     known, others = parser.parse_known_args(argv)
     # Otherwise a "python3" kernel that the user once installed could hide this environment's.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
+    if isinstance(sys.stdout, TextIOWrapper):  # a path need not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     if known.command == "start":
         start(others)
     else:
-        rerun(parser.parse_args(argv).paths)
+        options = vars(parser.parse_args(argv))
+        del options["command"]
+        options.pop("run")(**options)
+
+
+@contextmanager
+def writing_to(folder: str) -> Iterator[Path]:
+    """The folder as a path, with a plain message for what goes wrong there."""
+    path = Path(folder).expanduser().absolute()
+    try:
+        yield path
+    except OSError as error:
+        reason = "it is a file" if path.is_file() else str(error.strerror or error).lower()
+        sys.exit(f"Cannot write to {path}: {reason}. Name another folder after the command.")
+    except ValueError as error:
+        sys.exit(str(error))
 
 
 def start(arguments: list[str]) -> None:
-    from lessonlib.jupyter import lab, lessons
+    from lessonlib.jupyter import lab
 
     config, folders = lab.read_options(arguments)
     options = [argument for argument in arguments if argument not in folders]
@@ -41,14 +76,41 @@ def start(arguments: list[str]) -> None:
         sys.exit("Name the folder by itself: lessonlib start FOLDER")
     if len(folders) > 1:
         sys.exit(f"Expected one folder but got {folders}. Put quotes around a name with spaces.")
-    folder = Path(folders[0] if folders else DEFAULT_FOLDER).expanduser().absolute()
-    try:
-        copies = lessons.copy_missing(folder)
-    except OSError as error:
-        reason = "it is a file" if folder.is_file() else str(error.strerror).lower()
-        sys.exit(f"Cannot write to {folder}: {reason}. Name another: lessonlib start FOLDER")
-    print(f"Your lessons are in {folder} ({len(copies)} newly copied).", flush=True)
-    lab.serve(folder, options)
+    lab.serve(copy(folders[0] if folders else DEFAULT_FOLDER), options)
+
+
+def copy(folder: str) -> Path:
+    with writing_to(folder) as path:
+        changes = lessons.update(path)
+    counts = f"{len(changes.copied)} newly copied, {len(changes.refreshed)} refreshed"
+    print(f"Your lessons are in {path} ({counts}).")
+    if changes.kept:
+        print("These have newer versions, but you have edited them, so they were kept:")
+        print(*(f"  {kept.name}" for kept in changes.kept), sep="\n")
+        command = f"lessonlib fresh {changes.kept[0].name[:2]}"
+        command += f' "{path}"' * (folder != DEFAULT_FOLDER)
+        print(f"To get a new one beside yours, run for instance: {command}")
+    return path
+
+
+def fresh(lesson: str, folder: str) -> None:
+    with writing_to(folder) as path:
+        print(f"The clean copy is {lessons.clean_copy(lessons.find(lesson), path)}")
+
+
+def key(folder: str) -> None:
+    from lessonlib.jupyter.key import write_key
+
+    with writing_to(folder) as path:
+        for notebook in write_key(path):
+            print(notebook)
+
+
+def book(folder: str) -> None:
+    from lessonlib.book import build
+
+    with writing_to(folder) as path:
+        print(f"Open {build(path)}, or put its folder on any web server.")
 
 
 def rerun(paths: list[Path]) -> None:
@@ -59,6 +121,6 @@ def rerun(paths: list[Path]) -> None:
     for path in paths:
         for notebook in sorted(path.glob("*.ipynb")) if path.is_dir() else [path]:
             try:
-                print(notebook, "updated" if rerun(notebook) else "unchanged", flush=True)
+                print(notebook, "updated" if rerun(notebook) else "unchanged")
             except (CellExecutionError, CellTimeoutError, OSError, ValueError) as error:
                 sys.exit(f"{notebook} was left as it was:\n{error}")

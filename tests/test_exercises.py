@@ -15,6 +15,7 @@ from nbclient import NotebookClient
 from numpy.testing import assert_allclose
 from scipy import optimize, special, stats
 from sklearn import metrics
+from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import Ridge
 from sklearn.tree import DecisionTreeRegressor
 from statsmodels.stats.stattools import durbin_watson
@@ -73,6 +74,10 @@ def ridge_one_slope(sxy, sxx, lam):
 
 # Each is another sound algorithm, with other parameter names: an oracle, and an answer to accept.
 OTHER_WAYS = {
+    "baseline-rmse": lambda a, b: metrics.root_mean_squared_error(
+        b, DummyRegressor().fit(a, a).predict(b)
+    ),
+    "scale-test-rows": lambda a, b: stats.zmap(b, a),
     "design-matrix": lambda f: [[1, *row] for row in f],
     "predict": lambda A, w: [sum(a * b for a, b in zip(row, w, strict=True)) for row in A],
     "mse": metrics.mean_squared_error,
@@ -111,6 +116,7 @@ OTHER_WAYS = {
     "poisson-gradient": lambda A, b, w: -sm.Poisson(b, A, check_rank=False).score(w) / len(b),
 }
 OTHER_WORKINGS = {
+    "rows-left": len(set(range(200)) - set(range(30)) - set(range(20, 70))),
     "prior-to-lambda": 9,
     "boundary": optimize.brentq(lambda x: special.expit(-12 + 0.8 * x) - 0.5, 0, 30),
     "odds-to-probability": special.expit(special.logit(0.2) + np.log(3)),

@@ -18,12 +18,13 @@ LAYERS = [
     "data",
     "models",
     "plots",
-    "reports",
     "widgets",
+    "reports",
     "checking",
     "explore",
     "exercises",
     "jupyter",
+    "book",
     "cli",
 ]
 

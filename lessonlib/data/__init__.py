@@ -10,6 +10,7 @@ from lessonlib.data.samples import (
     engel,
     houses,
     longley,
+    penguin_survey,
     penguins,
     rand_health,
 )
@@ -24,6 +25,7 @@ __all__ = [
     "engel",
     "houses",
     "longley",
+    "penguin_survey",
     "penguins",
     "rand_health",
 ]

@@ -17,6 +17,7 @@ from lessonlib.exercises import (
     r_squared,
     review,
     start_here,
+    your_own_data,
 )
 
 tutor = Tutor(
@@ -35,6 +36,7 @@ tutor = Tutor(
         logistic.LESSON,
         optimisers.LESSON,
         beyond_the_line.LESSON,
+        your_own_data.LESSON,
     ],
     review.RECIPES,
 )

@@ -29,7 +29,8 @@ def serve(folder: Path, options: list[str]) -> None:
         "ServerApp.allow_root": True,
         "ServerApp.root_dir": folder,
         "IdentityProvider.token": os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24),
-        "ContentsManager.pre_save_hook": "lessonlib.jupyter.saving.pre_save_hook",
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "LabApp.extension_manager": "readonly",  # the usual one asks a package registry for a list
         "LabApp.default_url": f"/lab/tree/{originals()[0].name}",
         "LabApp.app_settings_dir": Path(__file__).with_name("settings"),
     }

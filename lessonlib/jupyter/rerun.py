@@ -5,6 +5,7 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from nbformat import NotebookNode
 
 from lessonlib.checking.store import FOLDER_VARIABLE, OFF
 from lessonlib.jupyter.saving import keep_stills
@@ -18,13 +19,17 @@ METADATA = {
 }
 
 
-def rerun(path: Path) -> bool:
-    """Rewrite the notebook if its outputs change, and say whether they did.
+def read(path: Path) -> NotebookNode:
+    notebook: NotebookNode = nbformat.reads(path.read_text(encoding="utf-8"), as_version=4)
+    return notebook
 
-    If a cell fails or takes too long, the error is raised and the file is left as it was.
-    """
-    before = path.read_text(encoding="utf-8")
-    notebook = nbformat.reads(before, as_version=4)
+
+def write(notebook: NotebookNode, path: Path) -> None:
+    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+
+
+def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
+    """Run every cell in `folder`, in place. A cell that fails or is too slow raises an error."""
     client = NotebookClient(
         notebook,
         kernel_name="python3",
@@ -32,12 +37,17 @@ def rerun(path: Path) -> bool:
         record_timing=False,
         coalesce_streams=True,
         store_widget_state=False,
-        resources={"metadata": {"path": str(path.parent)}},
+        resources={"metadata": {"path": str(folder)}},
     )
     client.execute(env=os.environ | REPEATABLE)
     keep_stills(notebook)
     notebook.metadata = nbformat.from_dict(METADATA)
-    after: str = nbformat.writes(notebook) + "\n"
-    if after != before:
-        path.write_text(after, encoding="utf-8", newline="\n")
-    return after != before
+    return notebook
+
+
+def rerun(path: Path) -> bool:
+    """Rewrite the notebook if it runs and its outputs change, and say whether they did."""
+    notebook = execute(read(path), path.parent)
+    if has_changed := notebook != read(path):
+        write(notebook, path)
+    return has_changed

@@ -6,13 +6,13 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def keep_stills(notebook: dict[str, Any]) -> None:
-    """Drop each widget that has a picture to stand in for it. A learner's own are left alone."""
-    outputs = [output for cell in notebook["cells"] for output in cell.get("outputs", [])]
-    bundles = [output["data"] for output in outputs if WIDGET_VIEW in output.get("data", {})]
-    for bundle in bundles:
-        if "image/png" in bundle:
-            del bundle[WIDGET_VIEW]
-    if not any(WIDGET_VIEW in bundle for bundle in bundles):
+    """Drop each of our widgets, whose output has a still too. All else is left as it was."""
+    outputs = [output for cell in notebook.get("cells", []) for output in cell.get("outputs", [])]
+    views = [output for output in outputs if WIDGET_VIEW in output.get("data", {})]
+    ours = [view for view in views if "lessonlib" in view.get("metadata", {})]
+    for view in ours:
+        del view["data"][WIDGET_VIEW]
+    if ours and len(ours) == len(views):
         notebook["metadata"].pop("widgets", None)
 
 

@@ -13,6 +13,7 @@ from scipy.special import stdtr, stdtrit
 
 from lessonlib.data.inputs import Columns, Observations, read_like
 from lessonlib.maths import Array
+from lessonlib.models.extrapolation import why_outside
 from lessonlib.models.solver import Solution, solve
 
 
@@ -95,6 +96,10 @@ class Fit(ABC):
             change = f"One more unit of {term}"
         others = ", with the other features held fixed" if len(features.encodings) > 1 else ""
         return f"{change} goes with {self._effect(coefficient)}{others}."
+
+    def extrapolation(self, X_new: ArrayLike) -> list[str]:
+        """For each new row, why it lies outside the fitted rows, or "" if it does not."""
+        return why_outside(self._observed.features, self._new_rows(X_new))
 
     def __repr__(self) -> str:
         return "\n".join([self._shown_table().to_string(), *self._notes()])

@@ -43,6 +43,12 @@ class LogisticFit(Fit):
             raise ValueError(f"threshold must lie between 0 and 1, not {threshold!r}.")
         return np.take(self.classes, self.predict_proba(X_new) >= threshold)
 
+    def confidence_interval(self, X_new: ArrayLike, level: float = 0.95) -> Array:
+        """A (low, high) row for the probability at each new row, found on the scale of scores."""
+        rows = self._new_rows(X_new)
+        error = np.sqrt(self._solution.variance_at(rows))
+        return maths.sigmoid(self._interval(self._solution.predict(rows), error, level))
+
     @property
     def _scores(self) -> Array:
         return self._solution.predict(self._observed.features.values)

@@ -17,7 +17,7 @@ _LOOKS = {
 
 
 def as_text(diagnosis: Diagnosis) -> str:
-    opening = map(_wrap, [title(diagnosis), headline(diagnosis), *diagnosis.notes])
+    opening = map(wrap, [title(diagnosis), headline(diagnosis), *diagnosis.notes])
     return "\n\n".join(["\n".join(opening), *map(_text_section, sections(diagnosis))])
 
 
@@ -37,7 +37,7 @@ def _heading(section: Section) -> str:
     return f"{_LOOKS[section.tone][0]} {section.title}: {section.status}."
 
 
-def _wrap(text: str, indent: str = "") -> str:
+def wrap(text: str, indent: str = "") -> str:
     return fill(
         text, WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
     )
@@ -47,7 +47,7 @@ def _text_section(section: Section) -> str:
     lines = [section.summary, *(f"{label}: {text}" for label, text in section.details)]
     if section.asides:
         lines.append("If it fails: " + " ".join(text for _, text in section.asides))
-    return "\n".join([_heading(section), *(_wrap(line, "  ") for line in lines)])
+    return "\n".join([_heading(section), *(wrap(line, "  ") for line in lines)])
 
 
 def _html_section(section: Section) -> str:

@@ -5,6 +5,7 @@ from threading import RLock
 from typing import Any
 
 from lessonlib.plots.picture import Bundle, picture_bundle
+from lessonlib.widgets.cells import HAS_STILL
 from lessonlib.widgets.controls import Control, Slider
 from lessonlib.widgets.film import Film, Frame
 from lessonlib.widgets.scene import Scene
@@ -62,4 +63,4 @@ class Explorer:
             caption = f"{frame.sentence} (This is a still. Run the cell to get the controls.)"
             scene = frame.scene
             data, metadata = picture_bundle(scene.still(), scene.figure, scene.alt, caption)
-            return View(self).box._repr_mimebundle_() | data, metadata
+            return View(self).box._repr_mimebundle_() | data, metadata | HAS_STILL

@@ -28,7 +28,7 @@ class Film:
     """`stage` builds a scene, once for each setting of the switches that it takes as arguments."""
 
     def __init__(self, controls: Mapping[str, Control], stage: Callable[..., Scene]) -> None:
-        self.controls, self._stage = dict(controls), stage
+        self.controls, self.stage = dict(controls), stage
         self._staged = list(signature(stage).parameters)
         self._scenes: dict[str, Scene] = {}
         for name in self._staged:
@@ -120,7 +120,7 @@ class Film:
     def _scene(self, position: Position) -> Scene:
         if (key := self._key(position)) not in self._scenes:
             with styled():
-                self._scenes[key] = self._stage(**self.setting(position))
+                self._scenes[key] = self.stage(**self.setting(position))
         return self._scenes[key]
 
     def _is_ready(self, position: Position) -> bool:

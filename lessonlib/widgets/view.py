@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import anywidget
 import ipywidgets
 import traitlets
-from IPython.core.getipython import get_ipython
 
 from lessonlib.plots.style import PAGE_WIDTH
+from lessonlib.widgets.cells import close_all, close_on_rerun
 from lessonlib.widgets.controls import Again, Control, Slider, Switch
 
 if TYPE_CHECKING:
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 # A reply takes about this long at most, so that it holds up neither a cell nor a moving hand.
 RESTING_SECONDS, MOVING_SECONDS = 0.08, 0.03
 SHARED_SCRIPTS = ("picture.js", "hands.js", "screen.js")
-
-_views_by_cell: dict[str, tuple[str, list["View"]]] = {}  # with the run that displayed them
 
 
 def browser_code(*names: str) -> str:
@@ -60,13 +58,11 @@ class View:
         self.screen.on_msg(self._answer)
         # The screen draws the button of an Again, whose slider only keeps the count.
         shown = [w for w, c in zip(self.widgets, controls, strict=True) if not isinstance(c, Again)]
-        self._row = ipywidgets.HBox(shown, layout={"flex_flow": "row wrap"})
-        self.box = ipywidgets.VBox(
-            [self._row, self.screen], layout={"max_width": f"{PAGE_WIDTH}px"}
-        )
+        row = ipywidgets.HBox(shown, layout={"flex_flow": "row wrap"})
+        self.box = ipywidgets.VBox([row, self.screen], layout={"max_width": f"{PAGE_WIDTH}px"})
         self.box.add_class("lessonlib-explorer")
         explorer.views.append(self)
-        self._replace_earlier_runs()
+        close_on_rerun(self.close)
 
     def follow(self, axis: int) -> None:
         """Catch up with a control that has moved."""
@@ -78,23 +74,10 @@ class View:
                 widget.set_trait("_options_labels", control.labels_for(film.setting(position)))
 
     def close(self) -> None:
-        for widget in [self.box, self._row, self.screen, *self.widgets]:
-            for part in filter(None, [widget, widget.layout, getattr(widget, "style", None)]):
-                part.close()
+        close_all(self.box, *self.widgets)
         self._explorer.views.remove(self)
         if not self._explorer.views:
             self._explorer.film.forget()  # IPython's Out keeps the explorer itself for ever
-
-    def _replace_earlier_runs(self) -> None:
-        """Close what this cell displayed when it last ran, since nobody can see that now."""
-        request = getattr(get_ipython(), "parent_header", None) or {}
-        if (cell := request.get("metadata", {}).get("cellId")) is None:
-            return
-        run, views = _views_by_cell.get(cell, ("", []))
-        if run != request["header"]["msg_id"]:
-            while views:
-                views.pop().close()
-        _views_by_cell[cell] = request["header"]["msg_id"], [*views, self]
 
     def _on_move(self, axis: int, change: traitlets.Bunch) -> None:
         self._explorer.turn(axis, change.new)

@@ -27,16 +27,18 @@ async function render({ model, el }) {
   const sliders = widgets.filter((widget) => widget.get("continuous_update"));
   sliders.forEach((slider) => (slider.save_changes = () => {}));
   const screen = new Screen(el, controls, {
+    looksAhead: true,
     send: (request) => model.send(request),
     rested: () => widgets.forEach((w) => Object.getPrototypeOf(w).save_changes.call(w)),
   });
 
   const receive = (reel, pngs) => screen.receive(reel, pngs);
   model.on("msg:custom", receive);
-  await screen.open(model.get("opening"));
+  await screen.receive(model.get("opening"));
+  screen.watch(el, "0px");
   widgets.forEach((widget, axis) => {
     const describe = () => describeForScreenReaders(widget);
-    widget.on("change:index", () => screen.moved(axis), screen);
+    widget.on("change:index", () => screen.turned(axis), screen);
     widget.on("change:index change:_options_labels", describe, screen);
     describe();
   });

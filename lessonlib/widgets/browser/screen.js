@@ -21,15 +21,16 @@ class Screen {
     addButtons(add(el, "div", "lessonlib-buttons"), this);
     this.picture = new Picture(el);
     listenForDrags(this);
-    this.watcher = new IntersectionObserver((entries) => {
-      this.isInView = entries.at(-1).isIntersecting;
-      this.ask();
-    });
   }
 
-  async open(reel) {
-    await this.receive(reel);
-    this.watcher.observe(this.el);
+  // Ask for frames whenever `el` is within this margin of the view.
+  watch(el, rootMargin) {
+    const notice = (entries) => {
+      this.isInView = entries.at(-1).isIntersecting;
+      if (this.isInView) this.ask();
+    };
+    this.watcher = new IntersectionObserver(notice, { rootMargin });
+    this.watcher.observe(el);
   }
 
   close() {
@@ -40,6 +41,12 @@ class Screen {
 
   position = () => this.controls.map((control, axis) => this.aims.get(axis) ?? control.get());
   isUpToDate = () => this.frames.has(String(this.position()));
+
+  // A control has changed, by whatever means.
+  turned(axis) {
+    this.aims.delete(axis);
+    this.moved(axis);
+  }
 
   moved(axis) {
     this.inHand = axis;
@@ -90,7 +97,7 @@ class Screen {
     if (this.request && performance.now() - this.request.time < PATIENCE_MS) return;
     // During a drag, the frames along the other controls would be out of date at once.
     let axes = this.isResting ? [...this.controls.keys()] : [this.inHand];
-    if (this.isRoaming || !this.isInView) axes = [];
+    if (this.isRoaming || !this.isInView || !this.host.looksAhead) axes = [];
     const ahead = axes.flatMap((axis) => this.missingAlong(axis)).sort((a, b) => a.order - b.order);
     const here = this.position();
     const others = ahead.map(({ there }) => there).filter((there) => `${there}` !== `${here}`);

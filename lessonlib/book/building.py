@@ -1,0 +1,50 @@
+"""Run the notebooks, and hand them to Sphinx."""
+
+from concurrent.futures import ThreadPoolExecutor
+from importlib.util import find_spec
+from pathlib import Path
+from shutil import copytree
+from tempfile import TemporaryDirectory
+
+from lessonlib.book.pages import as_page
+from lessonlib.jupyter import rerun
+from lessonlib.jupyter.lessons import originals
+from lessonlib.widgets.view import SHARED_SCRIPTS, browser_code
+
+SCRIPT = Path("_static", "explorers.js")
+
+
+def build(folder: Path) -> Path:
+    """Write the book into a new or empty folder, or over an earlier book. Returns its front page."""
+    if not all(map(find_spec, ["myst_nb", "furo", "sphinx-mathjax-offline"])):
+        raise ValueError('The book needs more packages. Install lessonlib with its "book" extra.')
+    from sphinx.cmd.build import build_main
+
+    folder.mkdir(parents=True, exist_ok=True)
+    if any(folder.iterdir()) and not (folder / SCRIPT).exists():
+        raise ValueError(f"{folder} holds other files, which a book might overwrite. Name another.")
+    with TemporaryDirectory() as temporary:
+        source, html = Path(temporary, "source"), Path(temporary, "html")
+        copytree(Path(__file__).with_name("site"), source)
+        _write_static(source)
+
+        def write_page(original: Path) -> str:
+            rerun.write(as_page(original, source), source / original.name)
+            return original.stem
+
+        with ThreadPoolExecutor(2) as pool:  # each waits on a kernel of its own
+            for name in pool.map(write_page, originals()):
+                print("Ran", name)
+        options = ["--quiet", "--fail-on-warning", "--doctree-dir", str(Path(temporary, "trees"))]
+        if build_main([*options, str(source), str(html)]):
+            raise ValueError("Sphinx could not build the book. Its messages are above.")
+        copytree(html, folder, dirs_exist_ok=True)
+    return folder / "index.html"
+
+
+def _write_static(source: Path) -> None:
+    (source / SCRIPT).parent.mkdir()
+    script = browser_code(*SHARED_SCRIPTS, "page.js")
+    (source / SCRIPT).write_text(f"(() => {{\n{script}}})();\n", encoding="utf-8")
+    styles = browser_code("screen.css", "page.css") + (source / "book.css").read_text("utf-8")
+    (source / "_static/book.css").write_text(styles, encoding="utf-8")

@@ -1,0 +1,41 @@
+"""A lesson as a web page: its explorers filmed, and its hints and solutions folded away."""
+
+import re
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_output
+
+from lessonlib.checking.cards import Card
+from lessonlib.checking.exercise import Exercise
+from lessonlib.exercises import tutor
+from lessonlib.jupyter import rerun
+from lessonlib.jupyter.key import exercise_in
+
+# What the reader would only fill in, or what only a learner's own record could answer.
+_OF_NO_USE = re.compile(r"ll\.check\([^,]+, \.\.\.\)( +#.*)?|ll\.progress\(\)")
+
+
+def as_page(original: Path, site: Path) -> NotebookNode:
+    notebook = rerun.read(original)
+    setup = f"import lessonlib.book.frames as f; f.film_explorers({str(site)!r}, {original.stem!r})"
+    notebook.cells.insert(0, new_code_cell(f"{setup}; del f"))
+    cells = rerun.execute(notebook, original.parent).cells[1:]
+    for cell in (cell for cell in cells if cell.cell_type == "code"):
+        exercise, is_of_no_use = exercise_in(cell), _OF_NO_USE.fullmatch(cell.source)
+        if exercise:
+            cell.outputs = [new_output("display_data", {"text/html": _folded_help(exercise)})]
+        if is_of_no_use:
+            cell.metadata.tags = ["remove-input" if exercise else "remove-cell"]
+    notebook.cells = cells
+    return notebook
+
+
+def _folded_help(exercise: Exercise) -> str:
+    cards = {f"Hint {n}": Card("", hint) for n, hint in enumerate(exercise.hints, 1)}
+    solution = tutor.solution(exercise.name)
+    cards["Solution"] = Card("", solution.text, solution.color)
+    return "".join(
+        f'<details class="lessonlib-help"><summary>{title}</summary>{card._repr_html_()}</details>'
+        for title, card in cards.items()
+    )

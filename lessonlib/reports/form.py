@@ -1,0 +1,191 @@
+"""A form for choosing a file, its target and its features, with the analysis below it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import date
+from html import escape
+from os import PathLike, fspath
+from typing import Any
+
+import ipywidgets as w
+import pandas as pd
+
+from lessonlib.data.tables import read_table
+from lessonlib.plots.picture import Bundle
+from lessonlib.reports import account
+from lessonlib.reports.analysis import Analysis, analyse, require_column
+from lessonlib.widgets.cells import HAS_STILL, close_all
+
+MOST_COLUMNS = 300
+_WRAP = {"flex_flow": "row wrap"}
+_ARGUMENT = "To give an argument, read the file in a cell: ll.picker(ll.read_table(path, …))."
+
+
+class Picker:
+    """`table` and `analysis` are those on display, or None."""
+
+    def __init__(self) -> None:
+        self.table: pd.DataFrame | None = None
+        self.analysis: Analysis | None = None
+        self._reading, self._is_busy = "", False
+        self.path = w.Text(
+            description="file", placeholder="a path, then Enter", continuous_update=False
+        )
+        self.upload = w.FileUpload(description="or upload", accept=".csv,.tsv,.txt,.xlsx,.xlsm")
+        self.target = w.Dropdown(description="target")
+        self.ordered = w.Checkbox(description="the rows are in time order", indent=False)
+        self.features, self.fields = w.Box(layout=_WRAP), w.VBox()
+        self.problem, self._findings, self._forecast = w.HTML(), w.HTML(), w.HTML()
+        for text in self._findings, self._forecast:
+            text.add_class("jp-RenderedHTMLCommon")  # which styles its tables as an output's are
+        self._box = w.VBox(
+            [
+                w.Box([self.path, self.upload], layout=_WRAP),
+                w.Box([self.target, self.ordered], layout=_WRAP),
+                w.Label("Press each feature to use:"),
+                *(self.features, self._findings, self.fields, self.problem, self._forecast),
+            ]
+        )
+        self._when(self.path, lambda: self.open(self.path.value.strip().strip("\"'")))
+        self._when(self.upload, self._open_upload)
+        self._when(self.target, self._analyse)
+        self._when(self.ordered, self._analyse)
+
+    def open(self, source: pd.DataFrame | str, content: memoryview | None = None) -> None:
+        """Offer the columns of a table, or of the file with this name."""
+        self._clear()
+        self.table, self.target.options = None, []
+        _replace_children(self.features, [])
+        if isinstance(source, str):
+            try:
+                table = read_table(source if content is None else content)
+            except ValueError as error:
+                raise ValueError(f"{error} {_ARGUMENT if '=' in str(error) else ''}") from None
+            self._reading = f"table = ll.read_table({source!r})"
+            self._reading += "  # once it is beside this notebook" * (content is not None)
+        else:
+            table, self._reading = source, ""
+        if len(table.columns) > MOST_COLUMNS:
+            raise ValueError(f"The form has room for {MOST_COLUMNS} columns. Use ll.analyse.")
+        self.table, self.target.options = table, [(str(name), name) for name in table.columns]
+        self.target.index = len(table.columns) - 1
+        buttons = [w.ToggleButton(description=str(n), layout={"width": "auto"}) for n in table]
+        _replace_children(self.features, [self._when(b, self._analyse) for b in buttons])
+        self._analyse()
+
+    @contextmanager
+    def _quietly(self) -> Iterator[None]:
+        """While the form sets its own widgets, it must not answer them."""
+        self._is_busy = True
+        try:
+            yield
+        finally:
+            self._is_busy = False
+
+    def _when(self, widget: w.Widget, action: Callable[[], None]) -> w.Widget:
+        def on_change(_: object) -> None:
+            if self._is_busy:
+                return
+            with self._quietly():
+                try:
+                    self.problem.value = ""
+                    action()
+                except Exception as error:  # raised here, it would reach only a log
+                    self._forecast.value = ""
+                    self.problem.value = account.part("✗ That did not work", [str(error)])
+
+        widget.observe(on_change, "value")
+        return widget
+
+    def _open_upload(self) -> None:
+        self.path.value = ""
+        for file in self.upload.value:
+            self.open(file.name, file.content)
+
+    def _clear(self) -> None:
+        self.analysis, self._findings.value, self._forecast.value = None, "", ""
+        _replace_children(self.fields, [])
+
+    def _analyse(self) -> None:
+        self._clear()
+        if (table := self.table) is None:
+            return
+        buttons = dict(zip(table.columns, self.features.children, strict=False))
+        for name, button in buttons.items():
+            button.disabled = name == self.target.value
+            button.value &= not button.disabled
+            button.icon, button.button_style = ("check", "primary") if button.value else ("", "")
+        features = [name for name, button in buttons.items() if button.value]
+        if not features:
+            notes = table.attrs.get("notes", [])
+            ready = f"There are {len(table):,} rows. Choose the target and at least one feature."
+            self._findings.value = account.part("", [*notes, ready], table.head().to_html())
+            return
+        self.analysis = analyse(table, self.target.value, features, ordered=self.ordered.value)
+        self._findings.value = account.findings_html(self.analysis) + account.part(
+            "Forecast for", []
+        )
+        fields = [_field(table[name], value) for name, value in self.analysis.new.items()]
+        _replace_children(self.fields, [self._when(field, self._predict) for field in fields])
+        self._forecast.value = account.forecast_html(self.analysis, self._reading)
+
+    def _predict(self) -> None:
+        assert self.analysis is not None
+        values = [field.value for field in self.fields.children]
+        self.analysis = self.analysis.at(dict(zip(self.analysis.new, values, strict=True)))
+        self._forecast.value = account.forecast_html(self.analysis, self._reading)
+
+    def __repr__(self) -> str:
+        return repr(self.analysis) if self.analysis else "A form for choosing a file and columns."
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        still = "<p>This is a still. Run the cell to get the form.</p>"
+        still += self._findings.value + self._forecast.value
+        words = {"text/html": still, "text/plain": repr(self)}
+        return self._box._repr_mimebundle_() | words, HAS_STILL
+
+
+def picker(
+    source: pd.DataFrame | str | PathLike[str] | None = None,
+    target: Any = None,
+    features: Iterable[Any] | str = (),
+) -> Picker:
+    """A form that analyses a table, a file at a path, or an upload. Choices may be preset."""
+    form = Picker()
+    if source is None:
+        return form
+    with form._quietly():
+        if not isinstance(source, pd.DataFrame):
+            source = form.path.value = fspath(source)
+        form.open(source)
+        assert form.table is not None
+        chosen = [features] if isinstance(features, str) else list(features)
+        for name in [*chosen, *[target] * (target is not None)]:
+            require_column(name, list(form.table.columns), "column")
+        if target is not None:
+            form.target.value = target
+        for name, button in zip(form.table.columns, form.features.children, strict=True):
+            button.value = name in chosen
+        form._analyse()
+    return form
+
+
+def _field(column: "pd.Series[Any]", value: Any) -> w.Widget:
+    # In a tag of its own, a dollar sign cannot pair with another to make a formula.
+    label = escape(str(column.name)).replace("$", "<span>$</span>")
+    look = {
+        "description": label,
+        "description_allow_html": True,
+        "style": {"description_width": "220px"},
+        "layout": {"width": "440px"},
+    }
+    if isinstance(value, date):
+        return w.DatePicker(value=pd.Timestamp(value).date(), **look)
+    if column.dtype.kind in "iuf":
+        return w.FloatText(value, **look)
+    return w.Dropdown(options=[(str(v), v) for v in column.dropna().unique()], value=value, **look)
+
+
+def _replace_children(box: w.Box, children: list[w.Widget]) -> None:
+    old, box.children = box.children, children
+    close_all(*old)
