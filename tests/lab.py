@@ -17,22 +17,23 @@ from lessonlib.jupyter.rerun import METADATA
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
-_LINK = re.compile(r"http://127\.0\.0\.1:\d+/\S*\?token=\w+")
+PLAIN_JUPYTERLAB = sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--port=0"
+_LINK = r"http://127\.0\.0\.1:\d+/\S*\?token=\w+"
 
 
 @contextmanager
-def running_lab(home: Path, *arguments):
-    """Yield the link that `lessonlib start` prints, with `home` as the learner's home folder."""
+def running(home: Path, *command, ready=_LINK, **variables):
+    """Yield the link that a server prints, with `home` as the learner's home folder."""
     ours = {
         name: value
         for name, value in os.environ.items()
         if not name.startswith(("JUPYTER", "LESSONLIB"))
     }
-    log = home / "lab.log"
+    log = home / "server.log"
     with log.open("w") as output:
         server = subprocess.Popen(
-            [sys.executable, "-m", "lessonlib", "start", *arguments],
-            env=ours | {"HOME": str(home), "USERPROFILE": str(home), "BROWSER": "none"},
+            command,
+            env=ours | {"HOME": str(home), "USERPROFILE": str(home), "BROWSER": "none"} | variables,
             cwd=home,
             stdin=subprocess.DEVNULL,
             stdout=output,
@@ -40,14 +41,18 @@ def running_lab(home: Path, *arguments):
         )
     try:
         deadline = time.monotonic() + 90
-        while not (link := _LINK.search(log.read_text())):
-            assert server.poll() is None, log.read_text()
-            assert time.monotonic() < deadline, log.read_text()
+        while not (link := re.search(ready, said := log.read_text("utf-8", "replace"))):
+            assert server.poll() is None, said
+            assert time.monotonic() < deadline, said
             time.sleep(0.1)
         yield link[0]
     finally:
         server.terminate()
         server.wait(30)
+
+
+def running_lab(home: Path, *arguments):
+    return running(home, sys.executable, "-m", "lessonlib", "start", *arguments)
 
 
 @contextmanager
@@ -78,6 +83,11 @@ def wait_until_idle(page):
 def choose(page, menu, item):
     page.get_by_role("menuitem", name=menu, exact=True).click()
     page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
+
+
+def save(page):
+    with page.expect_response(lambda r: r.request.method == "PUT" and "contents" in r.url):
+        choose(page, "File", "Save Notebook")
 
 
 def grab(page, handle):

@@ -28,6 +28,10 @@ _NOT_FIGURES = re.compile(
 )
 
 
+def formulas(markdown):
+    return re.findall(r"\$\$.*?\$\$|\$.*?\$", markdown.replace(DOLLAR, ""), flags=re.DOTALL)
+
+
 def printed_numbers(cells):
     """The numbers in the outputs that nbval compares."""
     outputs = [output for cell in cells for output in cell.get("outputs", [])]

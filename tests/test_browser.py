@@ -12,7 +12,7 @@ from lessonlib.jupyter.lessons import originals
 from lessonlib.jupyter.rerun import METADATA
 from tests import lab
 from tests.oracles import plain_descent
-from tests.prose import DOLLAR
+from tests.prose import DOLLAR, formulas
 
 area, price = ll.data.houses()
 expect.set_options(timeout=30_000)
@@ -67,10 +67,7 @@ def test_dragging_alpha_in_lesson_04(page, link, tmp_path):
     assert_shows_the_maths(explorer, ll.maths.standardise(area), 100)
     assert errors == []
 
-    with page.expect_response(
-        lambda response: response.request.method == "PUT" and "contents" in response.url
-    ):
-        lab.choose(page, "File", "Save Notebook")
+    lab.save(page)
     assert "widget-view" not in (tmp_path / "lessons/04_gradient_descent.ipynb").read_text("utf-8")
     lab.choose(page, "Kernel", "Shut Down Kernel")
     lab.open_notebook(page, link, "04_gradient_descent.ipynb")
@@ -145,8 +142,7 @@ def test_every_formula_is_typeset_and_every_dollar_is_not(page, link, tmp_path):
     nbformat.write(notebook, tmp_path / "lessons/prose.ipynb")
     lab.open_notebook(page, link, "prose.ipynb")
     rendered = page.locator(f"{lab.NOTEBOOK} .jp-RenderedMarkdown")
-    formulas = re.findall(r"\$\$.*?\$\$|\$.*?\$", text.replace(DOLLAR, ""), flags=re.DOTALL)
-    expect(rendered.locator("mjx-container")).to_have_count(len(formulas), timeout=120_000)
+    expect(rendered.locator("mjx-container")).to_have_count(len(formulas(text)), timeout=120_000)
     expect(rendered.locator("mjx-merror")).to_have_count(0)
     assert rendered.text_content().count("$") == text.count(DOLLAR)
     assert "\\" not in rendered.text_content()

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from nbclient import NotebookClient
 from numpy.testing import assert_allclose
 from scipy import optimize, special, stats
 from sklearn import metrics
@@ -25,6 +24,7 @@ from lessonlib import maths
 from lessonlib.checking import Choice, Function, Number
 from lessonlib.checking.numbers import as_numbers
 from lessonlib.exercises import tutor
+from lessonlib.jupyter import key, lessons
 from lessonlib.jupyter.lessons import originals
 from tests import prose
 from tests.oracles import exact_least_squares
@@ -204,8 +204,8 @@ def test_the_figures_in_circulation_are_recognised(name, figure):
     assert ll.check(name, figure).mistake.startswith("miscopied")
 
 
-def lesson_text(notebook, exercises):
-    cells = [c for c in notebook.cells if c not in exercises and "ll.progress" not in c.source]
+def lesson_text(notebook):
+    cells = [c for c in notebook.cells if not key.exercise_in(c) and "ll.progress" not in c.source]
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
     return [output.get("text") or output.data["text/plain"] for output in outputs]
 
@@ -248,16 +248,11 @@ class TestEachLesson:
                 assert prose.is_borne_out(figure, worked, inputs), (exercise.name, figure[0])
 
     def test_it_runs_with_each_worked_solution_in_place(self, lesson):
-        notebook = nbformat.reads(nbformat.writes(NOTEBOOKS[lesson.title[:2]]), as_version=4)
-        solved = []
-        for cell in notebook.cells:
-            for name in ASKED.findall(cell.source):
-                exercise = EXERCISES[name]
-                cell.source = f'{exercise.code}\nll.check("{name}", {exercise.answer_name})'
-                solved.append(cell)
-        before = lesson_text(notebook, solved)
-        NotebookClient(notebook, timeout=120, coalesce_streams=True).execute()
-        assert lesson_text(notebook, solved) == before  # no solution overwrites a lesson's variable
+        notebook = key.solved(lessons.find(lesson.title[:2]))
+        solved = list(filter(key.exercise_in, notebook.cells))
+        # No solution overwrites a lesson's variable.
+        assert lesson_text(notebook) == lesson_text(NOTEBOOKS[lesson.title[:2]])
+        assert len(solved) == len(lesson.exercises)
         assert {cell.outputs[0].data["text/plain"].split("\n")[0] for cell in solved} == {
             "✓ Correct."
         }

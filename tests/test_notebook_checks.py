@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from lessonlib.cli import main
 from lessonlib.jupyter.lessons import originals
 from lessonlib.jupyter.saving import WIDGET_VIEW, pre_save_hook
+from lessonlib.widgets.cells import HAS_STILL
 from tests.lab import write_notebook
 from tests.prose import unsupported_figures
 
@@ -88,10 +89,10 @@ def test_a_failed_rerun_loses_nothing(tmp_path):
     assert path.read_bytes() == before
 
 
-def test_saving_keeps_a_learners_own_widgets():
-    ours, theirs = {WIDGET_VIEW: {}, "image/png": ""}, {WIDGET_VIEW: {}}
-    cells = [{"outputs": [{"data": ours}, {"data": theirs}, {"text": "hello"}]}, {}]
-    notebook = {"cells": cells, "metadata": {"widgets": "state"}}
-    pre_save_hook(model={"type": "notebook", "content": notebook}, path="a.ipynb")
-    assert (ours, theirs) == ({"image/png": ""}, {WIDGET_VIEW: {}})
-    assert notebook["metadata"] == {"widgets": "state"}
+def test_saving_drops_our_widgets_and_no_others():
+    ours = {"data": {WIDGET_VIEW: {}, "image/png": ""}, "metadata": HAS_STILL}
+    theirs = {"data": {WIDGET_VIEW: {}, "image/png": ""}, "metadata": {}}
+    content = {"cells": [{"outputs": [ours, theirs, {"text": "hello"}]}, {}], "metadata": {"widgets": "their state"}}
+    pre_save_hook({"type": "notebook", "content": content})
+    assert (list(ours["data"]), list(theirs["data"])) == (["image/png"], [WIDGET_VIEW, "image/png"])
+    assert content["metadata"] == {"widgets": "their state"}

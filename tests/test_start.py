@@ -44,21 +44,6 @@ def test_the_folder_is_told_from_the_options(served, tmp_path, arguments, folder
     assert sorted(path.name for path in (tmp_path / folder).iterdir()) == NAMES
 
 
-def test_a_learners_file_is_never_overwritten(tmp_path):
-    lessons.copy_missing(tmp_path)
-    (tmp_path / NAMES[1]).write_text("my work")
-    (tmp_path / NAMES[2]).unlink()
-    assert lessons.copy_missing(tmp_path) == [tmp_path / NAMES[2]]
-    assert (tmp_path / NAMES[1]).read_text() == "my work"
-
-
-def test_a_failed_copy_leaves_no_stump(tmp_path, monkeypatch):
-    monkeypatch.setattr(lessons, "originals", lambda: [tmp_path / "gone" / "00_gone.ipynb"])
-    with pytest.raises(FileNotFoundError):
-        lessons.copy_missing(tmp_path)
-    assert list(tmp_path.iterdir()) == []
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -15,7 +15,7 @@ SCRIPT = Path("_static", "explorers.js")
 
 
 def build(folder: Path) -> Path:
-    """Write the book into a new or empty folder, or over an earlier book. Returns its front page."""
+    """Write the book to an empty folder, or over an earlier book. Returns its front page."""
     if not all(map(find_spec, ["myst_nb", "furo", "sphinx-mathjax-offline"])):
         raise ValueError('The book needs more packages. Install lessonlib with its "book" extra.')
     from sphinx.cmd.build import build_main

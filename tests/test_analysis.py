@@ -1,0 +1,174 @@
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from numpy.testing import assert_allclose
+from sklearn import metrics
+
+import lessonlib as ll
+
+survey = ll.data.penguin_survey().set_axis(
+    ["species", "island", "length", "depth", "flipper", "mass", "sex", "year"], axis=1
+)
+rng = np.random.default_rng(0)
+odd = pd.DataFrame(
+    {
+        "<b>price</b> $1 to $2": rng.normal(size=40),
+        "día": pd.date_range("2024-01-01", periods=40),
+        "it's": ["a", "b"] * 19 + ["<i>rare</i>"] * 2,
+        "open": rng.random(40) < 0.5,
+        "wait": pd.to_timedelta(rng.integers(1, 99, 40), unit="h"),
+    },
+    index=[7] * 40,
+)
+
+
+def split(rows):
+    shuffled = rows.sample(frac=1, random_state=0)
+    return shuffled[: len(rows) * 3 // 4], shuffled[len(rows) * 3 // 4 :]
+
+
+def test_a_linear_analysis_agrees_with_statsmodels():
+    new = {"flipper": 215, "sex": "female"}
+    analysis = ll.analyse(survey, "mass", ["flipper", "sex"], new=new)
+    assert (analysis.rows_used, analysis.missing) == (333, {"flipper": 2, "sex": 11, "mass": 2})
+    assert "11 of the 344 rows were left out" in repr(analysis)
+
+    theirs = smf.ols("mass ~ flipper + sex", survey).fit().get_prediction(pd.DataFrame([new]))
+    assert_allclose(analysis.forecast[:3], [*theirs.predicted_mean, *theirs.conf_int(obs=True)[0]])
+    train, test = split(survey.dropna())
+    guesses = smf.ols("mass ~ flipper + sex", train).fit().predict(test)
+    assert analysis.held_out.error == pytest.approx(
+        metrics.root_mean_squared_error(test.mass, guesses)
+    )
+    assert analysis.held_out.baseline**2 == pytest.approx(
+        np.mean((test.mass - train.mass.mean()) ** 2)
+    )
+
+
+def test_two_values_get_logistic_regression():
+    new, rows = (
+        {"depth": 18, "mass": 4000},
+        survey.dropna().assign(y=lambda t: 1 * (t.sex == "male")),
+    )
+    analysis = ll.analyse(survey, "sex", ["depth", "mass"], new=new)
+    theirs = smf.logit("y ~ depth + mass", rows).fit(disp=False).get_prediction(pd.DataFrame([new]))
+    assert_allclose(analysis.forecast[:3], [*theirs.predicted, *theirs.conf_int()[0]], rtol=1e-6)
+    train, test = split(rows)
+    p = smf.logit("y ~ depth + mass", train).fit(disp=False).predict(test)
+    score = analysis.held_out
+    assert score.error == pytest.approx(metrics.log_loss(test.y, p))
+    assert score.baseline == pytest.approx(metrics.log_loss(test.y, 0 * p + train.y.mean()))
+    assert score.accuracy == metrics.accuracy_score(test.y, p >= 0.5)
+
+
+def test_rows_in_time_order_are_tested_on_the_last_ones():
+    table = ll.data.ads().table()
+    spend, sales = table.columns
+    analysis = ll.analyse(table, sales, spend, new={spend: 5}, ordered=True)
+    early = np.polyval(np.polyfit(table[spend][:7], table[sales][:7], 1), table[spend][7:])
+    assert analysis.held_out.error == pytest.approx(np.mean((early - table[sales][7:]) ** 2) ** 0.5)
+    words = " ".join(repr(analysis).split())
+    assert "85.0. The 95% prediction interval is 82.3 to 87.7" in words
+    assert f"Extrapolation: The data has {spend} only from 1.2 to 4.8" in words
+    assert "assumes linearity, which the diagnosis rejects" in words
+
+
+@pytest.mark.parametrize(
+    ("table", "target", "features", "ordered"),
+    [
+        (survey, "mass", ["flipper", "species"], False),
+        (survey, "sex", ["depth", "mass"], False),
+        (odd, odd.columns[0], odd.columns[1:], True),
+        (odd, "open", ["wait"], False),
+    ],
+)
+def test_the_code_that_it_shows_does_the_same(table, target, features, ordered):
+    analysis, names = (
+        ll.analyse(table, target, features, ordered=ordered),
+        {"ll": ll, "table": table},
+    )
+    exec(analysis.code, names)
+    assert_allclose(names["fit"].theta, analysis.fit.theta)
+    assert names["report"].violations == analysis.report.violations
+    assert names["error"] == pytest.approx(analysis.held_out.error)
+    assert_allclose(np.concatenate(names["forecast"], axis=None), analysis.forecast[:3])
+
+
+def test_names_stay_text_and_unseen_categories_are_counted():
+    analysis = ll.analyse(odd, odd.columns[0], odd.columns[1:], ordered=True)
+    html = analysis._repr_mimebundle_()[0]["text/html"]
+    assert "&lt;b&gt;price&lt;/b&gt; $1 to $2" in html
+    assert "<b>" not in html
+    assert "<i>" not in html
+    assert "cannot predict 2 more" in html
+
+
+def test_extrapolation_is_beyond_a_range_or_beyond_every_leverage():
+    X = pd.DataFrame({"area": [10, 15, 18, 24, 30], "rooms": [3, 5, 5, 7, 8]})
+    fit = ll.fit_linear(X, ll.data.houses().y.to_numpy())
+    assert fit.extrapolation(X) == [""] * 5
+    inside, hidden, beyond = fit.extrapolation([[20, 5.7], [29, 3], [31, 8]])
+    assert (inside, beyond) == ("", "The data has area only from 10 to 30.")
+    assert "combination" in hidden
+    twins = ll.fit_linear(X.assign(rooms=X.area), range(5), ridge=1)
+    assert [bool(why) for why in twins.extrapolation([[20, 20], [20, 21]])] == [False, True]
+    dated = ll.fit_linear(odd["día"], odd.iloc[:, 0]).extrapolation({"día": "2025-01-01"})
+    assert dated == ["The data has día only from 2024-01-01 to 2024-02-09."]
+
+
+def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
+    table = ll.data.houses().table()
+    analysis = ll.analyse(table, table.columns[1], table.columns[0])
+    assert_allclose(analysis.fit.theta, [84.2270, 18.3388], atol=5e-5)
+    assert "at least 8 rows" in " ".join(repr(analysis).split())
+
+
+@pytest.mark.parametrize(
+    ("table", "arguments", "cause"),
+    [
+        (survey, {"target": "Mass", "features": "sex"}, "Did you mean 'mass'"),
+        (survey, {"target": "mass", "features": []}, "at least one feature"),
+        (survey, {"target": "mass", "features": ["mass"]}, "cannot also be a feature"),
+        (survey, {"target": "species", "features": "mass"}, "'species' must hold numbers"),
+        (survey, {"target": "mass", "features": "sex", "new": {"age": 3}}, "no feature named"),
+        (survey, {"target": "mass", "features": "sex", "new": {"sex": "m"}}, "one of"),
+        (survey.assign(gap=np.nan), {"target": "mass", "features": "gap"}, "'gap': 344"),
+        (survey[:2], {"target": "sex", "features": "mass"}, "separat"),
+        (
+            survey.assign(ring=[f"r{i}" for i in range(344)]),
+            {"target": "mass", "features": "ring"},
+            "'ring'.*an ID",
+        ),
+    ],
+)
+def test_what_cannot_be_analysed_is_named(table, arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        ll.analyse(table, **arguments)
+
+
+def test_the_form_follows_its_choices_and_never_shows_a_stale_result(tmp_path):
+    path = tmp_path / "my data.csv"
+    path.write_text(
+        "Shop\nx;kind;y\n" + "".join(f"{x};{'ab'[x % 2]};{x * x},5\n" for x in range(12))
+    )
+    form = ll.picker(path, "y", "x")
+    assert_allclose(
+        form.analysis.fit.theta[::-1], np.polyfit(range(12), np.arange(12) ** 2 + 0.5, 1)
+    )
+    assert "above the header" in repr(form)
+
+    form.fields.children[0].value = 99
+    assert form.analysis.forecast.extrapolation
+    form.features.children[1].value = True
+    assert form.analysis.fit.terms == ("intercept", "x", "kind = b")
+    form.target.value = "x"
+    assert form.analysis.fit.terms == ("intercept", "kind = b")
+
+    path.write_text("x,y\n1,2\n2,oops\n3,5\n4,6\n")
+    form.path.value = f'"{path}"'  # as Windows copies a path
+    assert (form.table, form.analysis) == (None, None)
+    assert "oops" in form.problem.value
+    assert "The fit" not in form._repr_mimebundle_()[0]["text/html"]
+    form.path.value = str(tmp_path / "absent.csv")
+    assert "No such file" in form.problem.value

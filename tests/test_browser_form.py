@@ -1,0 +1,43 @@
+"""Lesson 14's form, under plain `jupyter lab`."""
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests import lab
+
+expect.set_options(timeout=60_000)
+
+
+def test_a_large_upload_is_analysed_and_the_notebook_reopens_cleanly(page, tmp_path):
+    x = np.random.default_rng(0).normal(size=(2, 300_000))
+    table = pd.DataFrame({"$ in, <b>$</b> out": x[0], "coût": 3 + 2 * x[0] + x[1]})
+    table.to_csv(tmp_path / "big.csv", sep=";", decimal=",", index=False)
+    assert (tmp_path / "big.csv").stat().st_size > 10 * 2**20  # Tornado's usual limit
+    cells = "import lessonlib as ll\nll.picker()", "ll.explore.outlier()"
+    lab.write_notebook(tmp_path / "form.ipynb", *cells)
+
+    with lab.running(tmp_path, *lab.PLAIN_JUPYTERLAB) as link:
+        lab.open_notebook(page, link, "form.ipynb")
+        lab.run_all(page)
+        form = page.locator(".jp-OutputArea").first
+        with page.expect_file_chooser() as chooser:
+            form.get_by_role("button", name="or upload").click()
+        chooser.value.set_files(tmp_path / "big.csv")
+        expect(form).to_contain_text("There are 300,000 rows")
+        form.get_by_role("button", name=table.columns[0]).click()
+        expect(form).to_contain_text("All 300,000 rows were used")
+        field = form.get_by_label(table.columns[0], exact=True)
+        field.fill("100")
+        field.press("Enter")
+        expect(form).to_contain_text("Extrapolation")
+        expect(form).to_contain_text(
+            f"expect coût of {np.polyval(np.polyfit(*table.to_numpy().T, 1), 100):.1f}"
+        )
+        expect(form.locator("mjx-container, b")).to_have_count(0)
+
+        lab.save(page)
+        lab.choose(page, "Kernel", "Shut Down Kernel")
+        lab.open_notebook(page, link, "form.ipynb")
+        expect(page.get_by_text("This is a still")).to_have_count(2)
+        expect(page.get_by_text("model not found")).to_have_count(0)
