@@ -17,7 +17,7 @@ from lessonlib.widgets.film import Film
 
 FRAMES_EACH = 800
 FEWEST_STOPS, MOST_SAMPLES = 3, 15
-_NOTE = "On this page only the first control has all of its settings. The notebook has the rest."
+_NOTE = "Here the later controls have fewer settings than they do in the notebook."
 
 
 def film_explorers(site: str, lesson: str) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
-from html import escape
 from os import PathLike, fspath
 from typing import Any
 
@@ -171,11 +170,10 @@ def picker(
 
 
 def _field(column: "pd.Series[Any]", value: Any) -> w.Widget:
-    # In a tag of its own, a dollar sign cannot pair with another to make a formula.
-    label = escape(str(column.name)).replace("$", "<span>$</span>")
+    label = str(column.name).replace("$", r"\$")  # or two of them would enclose a formula
     look = {
         "description": label,
-        "description_allow_html": True,
+        "tooltip": str(column.name),
         "style": {"description_width": "220px"},
         "layout": {"width": "440px"},
     }
