@@ -58,10 +58,12 @@ def test_it_reads_well_with_no_kernel(lesson):
 
 
 def test_every_picture_has_alt_text(lesson):
-    pictures = [output.data for output in outputs(lesson) if "image/png" in output.get("data", {})]
+    pages = [output.get("data", {}) for output in outputs(lesson)]
+    assert all("<img" in page["text/html"] for page in pages if "image/png" in page)
+    pictures = re.findall(r"<img .{999}", " ".join(page.get("text/html", "") for page in pages))
     assert pictures or "Review" in lesson.cells[0].source
     for picture in pictures:
-        assert re.match(r'<img alt="(?!Plot of)[^"]{30,}"', picture["text/html"])
+        assert re.match(r'<img alt="(?!Plot of)[^"]{30,}"', picture)
 
 
 def test_it_opens_with_its_aims_and_closes_with_takeaways(lesson):
