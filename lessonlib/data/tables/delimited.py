@@ -17,6 +17,7 @@ from lessonlib.data.tables.limits import require_room, require_within
 from lessonlib.data.tables.separator import find_separator
 from lessonlib.data.tables.source import decode
 
+_GUESSED = "Decoded as {}. If any letters look wrong, name the right one with encoding=."
 _SAMPLE = 200_000
 _EDGE = 8_000  # bytes at each end of a file, where titles and footnotes make lines uneven
 
@@ -41,7 +42,7 @@ def read_delimited(content: bytes, encoding: str | None, separator: str | None) 
         each(lambda j: _join(blocks, j), range(width)),
         np.concatenate([np.empty(0, np.int64), *(block.lines for block in blocks)]),
         separator,
-        notes=[] if encoding.lower().startswith("utf") else [f"Decoded as {encoding}."],
+        notes=[] if encoding.lower().startswith("utf") else [_GUESSED.format(encoding)],
     )
 
 
