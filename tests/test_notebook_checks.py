@@ -92,7 +92,10 @@ def test_a_failed_rerun_loses_nothing(tmp_path):
 def test_saving_drops_our_widgets_and_no_others():
     ours = {"data": {WIDGET_VIEW: {}, "image/png": ""}, "metadata": HAS_STILL}
     theirs = {"data": {WIDGET_VIEW: {}, "image/png": ""}, "metadata": {}}
-    content = {"cells": [{"outputs": [ours, theirs, {"text": "hello"}]}, {}], "metadata": {"widgets": "their state"}}
+    content = {
+        "cells": [{"outputs": [ours, theirs, {"text": "hello"}]}, {}],
+        "metadata": {"widgets": "their state"},
+    }
     pre_save_hook({"type": "notebook", "content": content})
     assert (list(ours["data"]), list(theirs["data"])) == (["image/png"], [WIDGET_VIEW, "image/png"])
     assert content["metadata"] == {"widgets": "their state"}

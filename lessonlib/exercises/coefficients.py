@@ -79,7 +79,7 @@ INDICATOR_PREDICTION = Number(
         penguin = np.array([1, 50, 0, 1])  # constant, bill length, Chinstrap?, Gentoo?
         answer = penguin @ np.array([10.5922, 0.1999, -1.9332, -5.1060])
     """,
-    explanation="Start on the baseline's line, and add the gap for this one species.",
+    explanation="Start on the Adelies' line, and add the gap for this one species.",
     hints=[
         "Write the penguin as a row of X.",
         "Its Chinstrap indicator is 0, and its Gentoo indicator is 1.",
@@ -139,7 +139,7 @@ INTERACTION_SLOPE = Function(
         Mistake(
             "difference-only",
             lambda a, b, c, d, g: d * g,
-            "That is the extra slope, on top of the baseline's.",
+            "That is the extra slope, on top of the reference group's.",
         ),
         Mistake(
             "gap-included",
@@ -159,7 +159,7 @@ INTERACTION_SLOPE = Function(
         Mistake(
             "brackets",
             lambda a, b, c, d, g: (b + d) * g,
-            "Your slope vanishes when g is 0, but the baseline has a slope too.",
+            "Your slope vanishes when g is 0, but that group has a slope too.",
         ),
     ],
     probe=lambda rng, n, p: (*(round(value, 2) for value in rng.uniform(1, 9, 4).tolist()), n % 2),

@@ -78,7 +78,8 @@ def shorten_ticks(ax: Axes) -> None:
     for axis in ax.xaxis, ax.yaxis:
         if axis.get_scale() == "linear":
             axis.set_major_formatter(FuncFormatter(partial(label, axis)))
-    if np.abs(ax.get_xlim()).max() < 0.05:  # where even short labels are wide
+    # Here even short labels are wide.
+    if ax.get_xscale() == "linear" and np.abs(ax.get_xlim()).max() < 0.05:
         ax.locator_params(axis="x", nbins=3)
 
 
