@@ -3,12 +3,14 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import nbformat
 from playwright.sync_api import sync_playwright
@@ -19,6 +21,11 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
 PLAIN_JUPYTERLAB = sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--port=0"
 _LINK = r"http://127\.0\.0\.1:\d+/\S*\?token=\w+"
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager
@@ -45,10 +52,15 @@ def running(home: Path, *command, ready=_LINK, **variables):
             assert server.poll() is None, said
             assert time.monotonic() < deadline, said
             time.sleep(0.1)
+        while not is_listening(urlsplit(link[0]).port):  # Jupyter prints its link a moment early
+            assert time.monotonic() < deadline, said
+            time.sleep(0.05)
         yield link[0]
     finally:
         server.terminate()
-        server.wait(30)
+        with suppress(subprocess.TimeoutExpired):
+            server.wait(30)
+        server.kill()
 
 
 def running_lab(home: Path, *arguments):

@@ -81,6 +81,7 @@ def test_rows_in_time_order_are_tested_on_the_last_ones():
         (survey, "sex", ["depth", "mass"], False),
         (odd, odd.columns[0], odd.columns[1:], True),
         (odd, "open", ["wait"], False),
+        (odd[::-1], odd.columns[0], ["día"], True),
     ],
 )
 def test_the_code_that_it_shows_does_the_same(table, target, features, ordered):
@@ -91,8 +92,23 @@ def test_the_code_that_it_shows_does_the_same(table, target, features, ordered):
     exec(analysis.code, names)
     assert_allclose(names["fit"].theta, analysis.fit.theta)
     assert names["report"].violations == analysis.report.violations
+    assert names["baseline"] == pytest.approx(analysis.held_out.baseline)
     assert names["error"] == pytest.approx(analysis.held_out.error)
     assert_allclose(np.concatenate(names["forecast"], axis=None), analysis.forecast[:3])
+
+
+def test_a_newest_first_table_is_still_tested_on_the_future():
+    forwards, backwards = (
+        ll.analyse(t, odd.columns[0], "open", ordered=True) for t in (odd, odd[::-1])
+    )
+    assert backwards.held_out == forwards.held_out
+    assert "newest to oldest" in repr(backwards)
+
+
+def test_an_impossible_interval_is_pointed_out():
+    counts = pd.DataFrame({"x": range(12), "n": [0, 1, 0, 0, 2, 1, 0, 3, 1, 5, 2, 6]})
+    assert "below zero" in repr(ll.analyse(counts, "n", "x", new={"x": 0}))
+    assert "below zero" not in repr(ll.analyse(counts + 50, "n", "x"))
 
 
 def test_names_stay_text_and_unseen_categories_are_counted():
@@ -130,10 +146,21 @@ def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
         (survey, {"target": "Mass", "features": "sex"}, "Did you mean 'mass'"),
         (survey, {"target": "mass", "features": []}, "at least one feature"),
         (survey, {"target": "mass", "features": ["mass"]}, "cannot also be a feature"),
-        (survey, {"target": "species", "features": "mass"}, "'species' must hold numbers"),
+        (survey, {"target": "species", "features": "mass"}, "two classes, but 'species' has 3"),
         (survey, {"target": "mass", "features": "sex", "new": {"age": 3}}, "no feature named"),
         (survey, {"target": "mass", "features": "sex", "new": {"sex": "m"}}, "one of"),
         (survey.assign(gap=np.nan), {"target": "mass", "features": "gap"}, "'gap': 344"),
+        (
+            survey.replace({"sex": {"male": "Yes", "female": "No"}}).fillna({"sex": "yes"}),
+            {"target": "sex", "features": "mass"},
+            "both 'Yes' and 'yes'",
+        ),
+        (
+            survey.assign(gap=survey.depth[:2]),
+            {"target": "mass", "features": ["gap", "flipper"]},
+            "342 of the 344 rows were left out.*Too few rows",
+        ),
+        (odd, {"target": "día", "features": "open"}, "numbers or two labels"),
         (survey[:2], {"target": "sex", "features": "mass"}, "separat"),
         (
             survey.assign(ring=[f"r{i}" for i in range(344)]),
@@ -171,4 +198,4 @@ def test_the_form_follows_its_choices_and_never_shows_a_stale_result(tmp_path):
     assert "oops" in form.problem.value
     assert "The fit" not in form._repr_mimebundle_()[0]["text/html"]
     form.path.value = str(tmp_path / "absent.csv")
-    assert "No such file" in form.problem.value
+    assert "There is no file" in form.problem.value

@@ -137,3 +137,18 @@ explorer"""
         lab.choose(page, "Run", "Run All Cells")
         expect(page.locator(".jp-InputArea-prompt").first).to_have_text(f"[{run}]:")
     expect(page.locator(".jp-OutputArea")).to_contain_text(["displays before: 1"])
+
+
+def test_a_typed_number_moves_its_slider_and_a_restart_is_noticed(page, show):
+    explorer = show("ll.explore.new_samples()")
+    sentence, readout = explorer.get_by_role("status"), explorer.locator(".widget-readout").last
+    for typed in ["47.8", "nonsense"]:
+        readout.fill(typed)
+        readout.press("Enter")
+        expect(sentence).to_contain_text("of 48 houses")
+        expect(readout).to_have_text("48")
+    lab.choose(page, "Kernel", "Restart Kernel…")
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect(sentence).to_contain_text("Run the notebook again")
+    expect(explorer.locator("[inert] .noUi-handle")).to_have_count(2)
+    lab.wait_until_idle(page)  # Jupyter can hang if it is stopped during a restart

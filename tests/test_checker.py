@@ -114,6 +114,11 @@ def test_a_wrong_whole_number_is_not_blamed_on_rounding():
     assert ll.check("epoch-steps", 50).mistake is None
 
 
+def test_an_attribute_is_not_taken_for_a_notebook_variable():
+    answer = eval("lambda y, p: np.mean(np.abs(y - p))", {"np": np, "mean": 3})
+    assert "notebook" not in ll.check("mse", answer).message
+
+
 def test_a_notebook_variable_is_pointed_out_beside_any_other_diagnosis():
     assert (
         "`n` from the notebook"

@@ -347,3 +347,29 @@ def test_bias_variance():
         assert_allclose(parts, expected, rtol=0.05, atol=noise**2 / 2000)
         average = np.polynomial.Polynomial.fit(heat, truth, degree)
         assert_allclose(drawn(frame, "average")[:, 1], average(drawn(frame, "average")[:, 0]))
+
+
+def test_what_the_lessons_say_was_to_be_seen():
+    """Claims about settings other than those that the saved stills show."""
+
+    def says(explorer, words, **values):
+        return said(explorer.set(**values).frame(), words)
+
+    arrow = explore.gradient_arrow()
+    assert says(arrow, "minimum by", rescaled=True, intercept=100, slope=100) == 35
+
+    twins = explore.collinearity().set(correlation=0.995)
+    misses = {lam: says(twins, "typically lies", lam=lam) for lam in (0, 1, 2, 5, 10, 50)}
+    assert min(misses, key=misses.get) == 5
+
+    halves = explore.bands().set(level=0.5)
+    assert 40 <= sum("misses" in repr(halves.set(sample=k)) for k in range(100)) <= 60
+
+    race = explore.optimiser_race()
+    diverged = [repr(race.set(alpha=alpha)).count("diverged") for alpha in (0.18, 0.21, 0.33, 1)]
+    assert diverged == [0, 1, 1, 2]
+    assert "Adam has a loss" in repr(race)
+
+    trade = explore.bias_variance()
+    assert says(trade, "best degree is", noise=10) > 7 > says(trade, "best degree is", noise=95)
+    assert says(explore.sigmoid(), "loss is", slope=1, intercept=-0.8) < 0.3

@@ -102,7 +102,7 @@ def test_every_explorer_is_in_a_lesson_between_a_question_and_its_answer():
                 used.add(found[1])
                 assert before.cell_type == after.cell_type == "markdown", found[1]
                 assert re.search(
-                    r"[Dd]rag|[Pp]ress|[Mm]ove|[Rr]aise|widen|Play|Decide", before.source
+                    r"[Dd]rag|[Pp]ress|[Mm]ove|[Rr]aise|widen|[Pp]lay|Decide", before.source
                 )
                 assert not after.source.startswith(("#", ">")), found[1]
     assert used == set(ll.explore.__all__)

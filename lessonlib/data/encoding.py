@@ -86,7 +86,8 @@ class Encoding:
             self._refuse(column, values.isna(), "numbers", advice=f" {self.advice}".rstrip())
         else:
             values = self._as_days(column)
-            self._refuse(column, values.isna(), f"{self.kind}s")
+            example = " Write a date like 2024-03-25." * (self.kind == "date")
+            self._refuse(column, values.isna(), f"{self.kind}s", advice=example)
         return values.to_numpy(dtype=np.float64)[:, np.newaxis]
 
     def _as_days(self, column: Column) -> Column:
@@ -112,7 +113,8 @@ def text_levels(name: str, column: Column) -> tuple[Any, ...]:
     for level in column.unique():
         if (twin := seen.setdefault(str(level).strip().casefold(), level)) is not level:
             raise ValueError(
-                f"Column {name!r} has both {twin!r} and {level!r}. Use one spelling. {_INSIST}"
+                f"Column {name!r} has both {twin!r} and {level!r}. Use one spelling. "
+                'If they really are different, say so with .astype("category").'
             )
     return tuple(seen[key] for key in sorted(seen))
 

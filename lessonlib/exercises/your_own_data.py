@@ -30,6 +30,9 @@ ROWS_LEFT = Number(
     mistakes=[
         Mistake("counted-twice", 120, "You dropped the rows that lack both columns twice over."),
         Mistake("counted-three-times", 110, "The rows that lack both are not a further group."),
+        Mistake("unused-column", 105, "The third column is not in the model, so it costs nothing."),
+        Mistake("every-gap", 95, "You dropped a row for every gap, even in the unused column."),
+        Mistake("overlap-twice", 140, "You allowed for the rows that lack both twice over."),
         Mistake("rows-dropped", 70, "That is how many are dropped. How many are left?"),
         Mistake("only-both", 190, "One gap is enough to lose a row."),
         Mistake("largest-gap", 150, "Some rows lack only the other column, and they go too."),
@@ -72,6 +75,11 @@ BASELINE = Function(
             "no-root",
             lambda train, test: maths.mse(test, train.mean()),
             "That is the MSE. Take its root.",
+        ),
+        Mistake(
+            "squared-after-averaging",
+            lambda train, test: abs(test.mean() - train.mean()),
+            "You averaged the errors before squaring them, so they cancel. Square first.",
         ),
         Mistake(
             "absolute-errors",
@@ -155,6 +163,11 @@ SCALE_THE_TEST = Function(
             "variance",
             lambda train, test: (test - train.mean()) / train.var(),
             "You divided by the variance. Divide by its root.",
+        ),
+        Mistake(
+            "brackets",
+            lambda train, test: test - train.mean() / train.std(),
+            "You divided only the mean by the SD. Check your brackets.",
         ),
         Mistake(
             "scaled-training",

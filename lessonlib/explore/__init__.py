@@ -1,11 +1,12 @@
 """The explorers. Each runs with no arguments, and appears when it ends a notebook cell."""
 
 from lessonlib.explore.ads import forecast
-from lessonlib.explore.assumptions import broken_assumption, residual_game
+from lessonlib.explore.assumptions import broken_assumption
 from lessonlib.explore.beyond_the_line import bias_variance
 from lessonlib.explore.coefficients import bands, new_samples
 from lessonlib.explore.decisions import threshold
 from lessonlib.explore.descent_player import descent_steps
+from lessonlib.explore.game import residual_game
 from lessonlib.explore.gradient import gradient_arrow
 from lessonlib.explore.gradient_descent import learning_rate
 from lessonlib.explore.hypothesis import fit_by_hand, polynomial_degree

@@ -1,4 +1,4 @@
-"""Lesson 08's explorer of the four assumptions, and its game."""
+"""Lesson 08's explorer of the four assumptions."""
 
 from functools import lru_cache
 
@@ -9,7 +9,6 @@ from lessonlib.explore.faults import (
     ASSUMPTIONS,
     QQ,
     ROWS,
-    TIME,
     residual_panel,
     residuals_of,
     spoil,
@@ -34,14 +33,6 @@ from lessonlib.widgets import (
 SAMPLES, LEVEL = 2000, 0.95
 _PLACE = np.linspace(-1, 1, ROWS)
 
-_SYMPTOMS = {
-    "linearity": "a curve in the first panel",
-    "independence": "long runs on one side of zero in the second panel",
-    "equal variance": "a funnel in the first panel",
-    "normality": "a bow in the Q–Q plot, with an even and level first panel",
-    "nothing": "no more than the clumps and strays that chance makes",
-}
-
 
 def broken_assumption() -> Explorer:
     """Break one assumption by degrees, and watch the residuals and the intervals' coverage."""
@@ -55,7 +46,13 @@ def broken_assumption() -> Explorer:
         dots, qq = Dots(first, "residuals"), QQ(second)
         ticks, promised = np.array([-100, -25, 0, 25, 100]), 100 * (1 - LEVEL) / 2
         view = {"xlim": (-10, 10), "ylim": (2.6, -0.6)}
-        label(third, f"Misses in {SAMPLES:,} samples", "truth below or above (%)", "", **view)
+        label(
+            third,
+            f"Misses in {SAMPLES:,} samples",
+            "← % below | % above →\n(square-root scale)",
+            "",
+            **view,
+        )
         third.set_xticks(_squeezed(ticks), [str(abs(tick)) for tick in ticks])
         third.set_yticks(range(3), names)
         third.axvline(0, **STICK)
@@ -130,47 +127,3 @@ def _misses(assumption: str, severity: float, healthy: Array, newcomers: Array) 
     margins = np.outer(np.sqrt([inverse[1, 1], leverage, 1 + leverage]), s)
     margins *= stdtrit(ROWS - 2, (1 + LEVEL) / 2)
     return np.array([np.mean(errors < -margins, axis=1), np.mean(errors > margins, axis=1)])
-
-
-def residual_game() -> Explorer:
-    """Name the assumption that an unlabelled set of residual plots breaks, if any."""
-
-    def stage() -> Scene:
-        first, second, third = board("abc", height=290)
-        residual_panel(first, "Residuals against x", "x (no unit)", (-1.1, 1.1))
-        residual_panel(second, "In time order", "time (steps)", (-3, ROWS + 3))
-        dots, qq = Dots(first, "residuals"), QQ(third)
-        run = Line(second, "in order", color=style.DATA, linewidth=0.8, marker="o", markersize=3)
-
-        def move(answer: str | None, case: int) -> str:
-            broken, x, r = _case(case)
-            dots.show(x, r)
-            run.show(TIME, r)
-            qq.show(r)
-            if answer is None:
-                return f"Case {case + 1}. Which assumption is broken, if any? Choose above."
-            if answer == broken:
-                return f"Right: {answer}. There is {_SYMPTOMS[answer]}. Press Next case."
-            if answer == "nothing":
-                return "No: one of these panels shows more than chance would. Look at each again."
-            return f"No. If {answer} were broken, you would see {_SYMPTOMS[answer]}. Try again."
-
-        return Scene(first, move)
-
-    return Explorer(
-        stage,
-        answer=Switch("broken", {"?": None} | {name: name for name in _SYMPTOMS}),
-        case=Again("Next case", count=40, resets="answer"),
-    )
-
-
-@lru_cache(maxsize=4)
-def _case(number: int) -> tuple[str, Array, Array]:
-    """What is broken, x and the residuals. Each ten cases hold every answer twice, shuffled."""
-    deck = np.random.default_rng(3 + number // 10).permutation([*_SYMPTOMS] * 2)
-    broken, rng = str(deck[number % 10]), np.random.default_rng([8, number])
-    x = rng.permutation(_PLACE)  # out of time order, so that a curve makes no runs
-    severity = 0 if broken == "nothing" else rng.uniform(0.7, 0.95)
-    facing, side = rng.choice([-1, 1], 2)
-    added = side * spoil(broken, severity, rng.normal(size=ROWS), facing * x)
-    return broken, x, 1.4 * maths.standardise(residuals_of(added, x))

@@ -9,9 +9,9 @@ from lessonlib.explore.parts import DASHED, STICK, label
 from lessonlib.explore.words import fixed
 from lessonlib.maths import Array
 from lessonlib.plots import style
-from lessonlib.widgets import Again, Explorer, Line, Scene, Shape, Slider, board
+from lessonlib.widgets import Again, Dots, Explorer, Line, Marker, Scene, Shape, Slider, board
 
-DAYS, REFITS, HOTTEST = 30, 20, 36
+DAYS, REFITS, HOTTEST, TOP = 30, 20, 36, 15_000
 
 
 def bias_variance() -> Explorer:
@@ -34,7 +34,7 @@ def bias_variance() -> Explorer:
             "hires (a day)",
             **view,
         )
-        view = {"xlim": (-0.7, 14.7), "ylim": (0, 15_000), "xticks": degrees[::2]}
+        view = {"xlim": (-0.7, 14.7), "ylim": (0, TOP), "xticks": degrees[::2]}
         label(
             right,
             "Expected error: bias² + variance + noise",
@@ -48,6 +48,8 @@ def bias_variance() -> Explorer:
         stacks = [
             Shape(right, name, color, alpha=0.85, label=name) for name, color in colors.items()
         ]
+        best = Marker(right, "best", color=style.INK, marker="*", markersize=15, label="least")
+        taller = Dots(right, "taller", color="white", marker="^")
         outline = Line(right, "outline", **STICK | {"linewidth": 2})
 
         def move(degree: int, noise: float, sample: int) -> str:
@@ -62,6 +64,8 @@ def bias_variance() -> Explorer:
             outline.show(
                 degree + 0.42 * np.array([-1, -1, 1, 1]), tops[-1, degree] * np.array([0, 1, 1, 0])
             )
+            best.show(tops[-1].argmin(), tops[-1].min() + 600)
+            taller.show(degrees[tops[-1] > TOP], 0.97 * TOP)
             floor, variance, bias = (fixed(part[degree], 0) for part in parts)
             return (
                 f"At degree {degree}: bias² {bias} + variance {variance} + noise {floor} = "
@@ -73,8 +77,8 @@ def bias_variance() -> Explorer:
 
     return Explorer(
         stage,
-        degree=Slider("degree", degrees, 2),
-        noise=Slider("noise σ", range(5, 96), 50),
+        degree=Slider("degree", degrees, 3),
+        noise=Slider("noise σ", range(10, 96), 50),
         sample=Again("New samples"),
     )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lessonlib import maths
 from lessonlib.explore.market import NOISE, TRUTH, draw_market, prices
-from lessonlib.explore.parts import DASHED, StraightLine, heights, label
+from lessonlib.explore.parts import DASHED, STICK, THIN, StraightLine, heights, label
 from lessonlib.explore.scales import counts, evenly
 from lessonlib.explore.words import counted, figure, fixed
 from lessonlib.maths import Array
@@ -70,7 +70,7 @@ def new_samples() -> Explorer:
         stage,
         samples=Slider("samples", range(1, MOST_SAMPLES + 1), wide=True, plays=True),
         rows=Slider("houses", sizes, 12, wide=True),
-        world=Again("New samples"),
+        world=Again("New set of samples"),
     )
 
 
@@ -89,9 +89,10 @@ def bands() -> Explorer:
         draw_market(left, "Two kinds of interval", (2, 38), (-50, 950))
         view = {"xscale": "log", "xlim": (3.5, 600), "xticks": [4, 20, 100, 500], "ylim": (0, 300)}
         label(right, f"Their margins at area {probe}", "houses", "± ($1,000)", **view)
+        left.axvline(probe, linestyle=":", **THIN)
         outer = Shape(left, "one house", alpha=0.15, label="one new house")
         inner = Shape(left, "mean", style.GREEN, alpha=0.35, label="the mean")
-        dots, line = Dots(left, "houses"), StraightLine(left, "line", label="the fit")
+        dots, line = Dots(left, "houses"), StraightLine(left, "line", label="the fit", **STICK)
         looks = dict(zip(["one house", "mean"], style.LINE_LOOKS, strict=False))
         trends = [Line(right, f"{name} margins", **look) for name, look in looks.items()]
         nows = [

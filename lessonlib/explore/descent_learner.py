@@ -50,5 +50,8 @@ def learners_run(
         return np.array(thetas), f"Your gradient {problem}."
     if np.allclose(thetas, trials.run(rate, np.arange(steps + 1))[0], rtol=1e-4, atol=0):
         return np.array(thetas), "Your gradient (green squares) takes the very same path."
-    ending = f"θ = {pair(thetas[-1])}, J = {figure(float(trials.losses(thetas[-1])))}"
+    start, end = trials.losses(np.array([thetas[0], thetas[-1]]))
+    if end > start:
+        return np.array(thetas), f"Your gradient (green squares) climbs, to J = {figure(end)}."
+    ending = f"θ = {pair(thetas[-1])}, J = {figure(end)}"
     return np.array(thetas), f"Your gradient (green squares) takes another path, to {ending}."

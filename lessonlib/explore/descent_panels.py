@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from lessonlib import plots
-from lessonlib.explore.descent_trials import EARLY_STEPS, STEP_STOPS, Trials
+from lessonlib.explore.descent_trials import EARLY_STEPS, STEP_STOPS, TOO_SMALL, Trials
 from lessonlib.explore.given import Points
 from lessonlib.explore.parts import DASHED
 from lessonlib.explore.scales import span
@@ -59,12 +59,19 @@ def _landmarks(trials: Trials) -> Array:
 
 def _ruler(ax: Axes, trials: Trials) -> None:
     rates, limit = trials.rates, trials.bowl.rate_limit
-    edges = np.interp([0, limit / 2, limit, np.inf], rates, np.arange(len(rates)))
-    zones = {"smooth": style.BLUE, "zigzag": style.ORANGE, "diverges": style.PURPLE}
+    edges = np.interp(
+        [0, TOO_SMALL * limit, limit / 2, limit, np.inf], rates, np.arange(len(rates))
+    )
+    zones = {
+        "too small": style.GREY,
+        "smooth": style.BLUE,
+        "zigzag": style.ORANGE,
+        "diverges": style.PURPLE,
+    }
     for (name, color), left, right in zip(zones.items(), edges, edges[1:], strict=False):
         ax.axvspan(left, right, color=color, alpha=0.25, linewidth=0)
         ax.text((left + right) / 2, 0.47, name, **NOTE_LOOK)
-    labels = [f"α = {rates[0]:g}", f"{limit / 2:.4g}", f"{limit:.4g}", f"{rates[-1]:g}"]
+    labels = [f"α = {rates[0]:g}", "", f"{limit / 2:.4g}", f"{limit:.4g}", f"{rates[-1]:g}"]
     ax.set_xticks(edges, labels)
     ax.set(xlim=edges[[0, -1]], ylim=(0, 1), yticks=[], frame_on=False)
 

@@ -20,6 +20,7 @@ _SMOOTH_SHARES = np.geomspace(0.002, 0.426, 40)
 _LIVELY_SHARES = np.r_[450:500:17, 500:950:10, 950:1050:5, 1050:1180:10] / 1000
 OPENING_RATE = len(_SMOOTH_SHARES) - 1
 
+TOO_SMALL = 0.1  # of the limit
 _DOTTED_STEPS = 200  # further steps are too close together to draw one by one
 
 
@@ -83,7 +84,10 @@ class Trials:
         state = f"{after}, θ = {pair(theta)}"
         if arrived:
             return f"{regime} {state} and J = {floor}: it has arrived at the minimum."
-        state = f"{regime} {state} and J = {figure(float(loss))}, against {floor} at the minimum."
+        against = f"against {floor} at the minimum"
+        if figure(float(loss)) == floor:  # far along the valley, the loss no longer shows the gap
+            against = f"but the minimum is at {pair(self.bowl.minimum)}"
+        state = f"{regime} {state} and J = {figure(float(loss))}, {against}."
         advise = with_advice and rate <= self.bowl.rate_limit
         return f"{state} {self._outlook(steps)}" if advise else state
 
@@ -107,7 +111,7 @@ class Trials:
             return (
                 f"Zigzag: with {alpha}, each step overshoots the bottom, but by less than the last."
             )
-        if share < 0.1 and not arrived:
+        if share < TOO_SMALL and not arrived:
             return f"Too small: with {alpha}, descent creeps downhill."
         return f"Smooth: with {alpha}, no step overshoots the bottom of the valley."
 
@@ -118,8 +122,8 @@ class Trials:
                 self._outlooks[steps] = "Not there yet: another α would arrive."
             else:
                 best = figure(float(self.lowest_losses(steps)))
+                aside = f" (the best leaves J at {best})" * (best != figure(self.bowl.floor))
                 self._outlooks[steps] = (
-                    f"No α arrives this soon (the best leaves J at {best}). "
-                    "Try switching the feature to standardised."
+                    f"No α arrives this soon{aside}. Try switching the feature to standardised."
                 )
         return self._outlooks[steps]

@@ -1,5 +1,6 @@
 """The data of an explorer: the course's, or the learner's own."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -55,6 +56,15 @@ def shorten(name: str) -> str:
     return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
 
 
+def _in_units(name: str, unit: float) -> str:
+    """In tens, "area (100 sq ft)" becomes "area (1,000 sq ft)"."""
+    if unit == 1:
+        return name
+    if found := re.fullmatch(r"(.*\(\$?)(1[0,]*)(\)| .*\))", name):
+        return f"{found[1]}{float(found[2].replace(',', '')) * unit:,.10g}{found[3]}"
+    return f"{name} ÷ {unit:,.10g}"
+
+
 def rows_to_draw(*columns: Array, most: int = MOST_DOTS) -> np.ndarray:
     """Every row, or else a seeded sample of them that includes each column's extremes."""
     rows = len(columns[0])
@@ -103,13 +113,7 @@ class Points:
 
     def in_units(self, x_unit: float = 1, y_unit: float = 1) -> "Points":
         """With x and y counted in these multiples of their own units."""
-
-        def renamed(name: str, unit: float) -> str:
-            if unit == 1:
-                return name
-            return f"{name[:-1]} × {unit:g})" if name.endswith(")") else f"{name} ÷ {unit:g}"
-
-        names = renamed(self.x_name, x_unit), renamed(self.y_name, y_unit)
+        names = _in_units(self.x_name, x_unit), _in_units(self.y_name, y_unit)
         return Points(self.x / x_unit, self.y / y_unit, *names)
 
     @cached_property

@@ -45,7 +45,7 @@ def gradient_arrow(X: Given = None, y: Given = None) -> Explorer:
         draw_map(left, points, "Downhill, at right angles to the contour", *window)
         left.set_aspect("equal")
         points.draw(right, "The line, and its residuals", ylim=span(points.y, margin=0.8))
-        ring = Line(left, "ring", label="its contour", **STICK)
+        ring = Line(left, "ring", label="contour through your θ", **STICK)
         shaft = Line(left, "arrow", linewidth=3, label="−∇J", solid_capstyle="butt")
         head = Shape(left, "head", alpha=1, zorder=2.2)
         here = Marker(left, "here", label="your θ (drag it)")

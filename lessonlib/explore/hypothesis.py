@@ -32,7 +32,7 @@ def fit_by_hand(X: Given = None, y: Given = None) -> Explorer:
         left, right = board(widths=[3, 2])
         limits = {"xlim": span(0, points.x, margin=0.05), "ylim": span(intercepts, points.y)}
         points.draw(left, "Your line, fitted by hand", **limits)
-        reach = 1.2 * max(points.y.std(), np.abs(points.y - points.design @ best).max())
+        reach = 1.2 * max(1.5 * points.y.std(), np.abs(points.y - points.design @ best).max())
         view = {"xlim": span(points.x), "ylim": (-reach, reach)}
         label(right, "The misses, magnified", points.x_name, "actual − predicted", **view)
         right.axhline(0, color=style.MODEL)
@@ -69,6 +69,9 @@ def fit_by_hand(X: Given = None, y: Given = None) -> Explorer:
 
 def _fault(gaps: Array) -> str:
     left, right = ("high" if gap > 0 else "low" for gap in gaps)
+    if np.abs(gaps).min() < 0.2 * np.abs(gaps).max():
+        side, fault = ("left", left) if abs(gaps[0]) > abs(gaps[1]) else ("right", right)
+        return f"Yours is too {fault} on the {side}."
     if left == right:
         return f"Yours is too {left} from end to end."
     return f"Yours is too {left} on the left and too {right} on the right."
@@ -129,11 +132,11 @@ def polynomial_degree(X: Given = None, y: Given = None) -> Explorer:
             on_fitted, on_hidden, by_line = (
                 miss * (miss > 1e-6 * targets.std()) for miss in [*misses[:, degree], misses[1, 1]]
             )
-            against_line = f" A straight line misses those by {figure(by_line)}." * (degree != 1)
+            against_line = f" A straight line manages {figure(by_line)}." * (degree != 1)
             return (
                 f"Degree {degree} has {counted(degree + 1, 'parameter')}. It misses the {seen:,} "
-                f"fitted rows by {figure(on_fitted)} on average, and the {rows - seen:,} hidden "
-                f"ones by {figure(on_hidden)}.{against_line}"
+                f"fitted rows by {figure(on_fitted)} on average, and the "
+                f"{counted(rows - seen, 'hidden one')} by {figure(on_hidden)}.{against_line}"
             )
 
         return Scene(left, move)

@@ -37,6 +37,7 @@ def influence(X: Given = None, y: Given = None) -> Explorer:
             ax.title.set_fontsize(11)
             bars.append(Shape(ax, title, alpha=0.8))
             Line(ax, f"{title} mark", **DASHED).show(mark, [0, 1])
+        dials[1].set_xticks([0, 0.5, 1, 1.5, 2], ["0", "0.5", "1", "1.5", "2 or more"])
         line = StraightLine(left, "line", label="with it")
         extra = Marker(
             left, "extra", color=style.INK, marker="D", label="the extra point (drag it)"

@@ -64,8 +64,8 @@ def line_likelihood(X: Given = None, y: Given = None) -> Explorer:
             gap = float(log_likelihood(best, sigma)) - here
             return (
                 f"With slope {figure(slope, 6)} and σ = {figure(sigma)}, log L = {fixed(here, 1)}. "
-                f"The best slope for this σ, {figure(best, 4)}, makes the data {_times(gap)} times "
-                f"as probable. With the best σ too, log L would reach {fixed(highest, 1)}."
+                f"The best slope for this σ makes the data {_times(gap)} times as probable. "
+                f"With the best σ too, log L would reach {fixed(highest, 1)}."
             )
 
         return Scene(left, move)

@@ -89,7 +89,7 @@ def sigmoid(X: Given = None, y: Given = None) -> Explorer:
     return Explorer(
         stage,
         slope=Slider("slope θ₁", slopes, 1 / x.std()),
-        intercept=Slider("height θ₀", evenly(-6, 6, 0.1), 1),
+        intercept=Slider("intercept θ₀", evenly(-6, 6, 0.1), 1),
     )
 
 

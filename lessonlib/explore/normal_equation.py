@@ -53,13 +53,13 @@ def collinearity() -> Explorer:
             slopes = responses[1:] @ basis.T @ ((X @ TRUTH)[:, np.newaxis] + noise)
             rows.show(first, second)
             fits.show(*slopes)
+            miss = np.sqrt(np.mean(np.sum((slopes.T - TRUTH[1:]) ** 2, axis=1)))
             return (
                 f"With correlation {correlation:g} and λ = {lam:g}, θ₁ averages "
                 f"{fixed(slopes[0].mean())} (the truth is {TRUTH[1]:g}) with SD "
-                f"{fixed(slopes[0].std())}, so it typically misses by "
-                f"{fixed(maths.rmse(slopes[0], TRUTH[1]))}. The sum θ₁ + θ₂ has SD "
-                f"{fixed(slopes.sum(axis=0).std())}. {np.mean((slopes < 0).any(axis=0)):.0%} of "
-                "the fits give a slope the wrong sign."
+                f"{fixed(slopes[0].std())}, and θ₁ + θ₂ has SD {fixed(slopes.sum(axis=0).std())}. "
+                f"A fit typically lies {fixed(miss)} from the cross, and "
+                f"{np.mean((slopes < 0).any(axis=0)):.0%} of them give a slope the wrong sign."
             )
 
         return Scene(left, move)

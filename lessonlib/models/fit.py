@@ -1,7 +1,9 @@
 """What linear and logistic fits share: terms, their uncertainty, and how they display."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 from numbers import Real
 from typing import ClassVar
@@ -137,17 +139,14 @@ class Fit(ABC):
 
     def _shown_table(self) -> pd.DataFrame:
         table = self.table()
-        formats = {
-            "coefficient": ".6g",
-            "standard error": ".4g",
-            self._STATISTIC: ".2f",
-            "p": ".4f",
+        formats: dict[str, Callable[[float], str]] = {
+            "coefficient": partial(plainly, digits=6),
+            "standard error": plainly,
+            self._STATISTIC: "{:.2f}".format,
+            "p": "{:.4f}".format,
         }
         shown = pd.DataFrame(
-            {
-                name: [format(v, formats[str(name)]) for v in column]
-                for name, column in table.items()
-            },
+            {name: [formats[str(name)](v) for v in column] for name, column in table.items()},
             index=table.index,
         )
         if "p" in shown:
@@ -179,6 +178,11 @@ def inflation_factors(features: Columns) -> Array:
     return np.asarray(
         len(features.values) * features.values.var(axis=0) * (factor[1:] ** 2).sum(axis=1)
     )
+
+
+def plainly(value: float, digits: int = 4) -> str:
+    """To this many digits, with sales in millions written out in full."""
+    return format(value, ",.0f" if 10**digits - 0.5 <= abs(value) < 1e13 else f".{digits}g")
 
 
 def read_ridge(ridge: object) -> float:

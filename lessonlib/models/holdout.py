@@ -34,7 +34,7 @@ def hold_out(
 ) -> HeldOut:
     """The target is the last column of `rows`. In time order, the latest rows are tested."""
     if len(rows) < FEWEST_ROWS:
-        raise ValueError(f"It takes at least {FEWEST_ROWS} rows.")
+        raise ValueError(f"A split takes at least {FEWEST_ROWS} rows.")
     shuffled = rows if ordered else rows.sample(frac=1, random_state=0)
     # Having passed for categories among all the rows, they must not be taken for IDs in a part.
     words = shuffled.iloc[:, :-1].select_dtypes(["str", "category"]).columns

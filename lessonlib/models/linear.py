@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from lessonlib import maths
 from lessonlib.data.inputs import Columns, read_like, read_matching, read_observations
 from lessonlib.maths import Array
-from lessonlib.models.fit import Fit, read_ridge
+from lessonlib.models.fit import Fit, plainly, read_ridge
 from lessonlib.models.solver import solve
 
 
@@ -108,8 +108,9 @@ class LinearFit(Fit):
 
     def _summary(self) -> str:
         r2, rows = self.r_squared, len(self._observed.y)
+        rmse = plainly(self.rmse)
         score = "R² is undefined, as y is constant" if np.isnan(r2) else f"R² = {r2:.4f}"
-        return f"Predicts {self.target} from {rows:,} rows. RMSE = {self.rmse:.4g}, {score}."
+        return f"Predicts {self.target} from {rows:,} rows. RMSE = {rmse}, {score}."
 
     def _effect(self, coefficient: float) -> str:
         amount = np.format_float_positional(abs(coefficient), 4, fractional=False, trim="-")

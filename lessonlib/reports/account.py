@@ -1,28 +1,32 @@
 """An analysis in words, and as code."""
 
-from datetime import date, timedelta
+from collections.abc import Hashable, Mapping
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lessonlib.models import LinearFit
+from lessonlib.models.fit import plainly
 from lessonlib.reports.layout import wrap
+from lessonlib.reports.listing import plain_value
 
 if TYPE_CHECKING:
     from lessonlib.reports.analysis import Analysis
 
 MOST_EXPLAINED = 12
+_GIVEN = "# Here, table is the DataFrame that was analysed."
 _NAMES = {"homoscedasticity": "equal variance"}
 
 
-def rows_in_words(analysis: "Analysis") -> list[str]:
-    used, total = analysis.rows_used, analysis.rows_in_table
-    if used == total:
-        return [*analysis.notes, f"All {total:,} rows were used."]
-    gaps = "; ".join(f"{name}: {count:,}" for name, count in analysis.missing.items())
+def left_out(total: int, used: int, missing: Mapping[Hashable, int]) -> str:
+    gaps = "; ".join(f"{name}: {count:,}" for name, count in missing.items())
     line = f"{total - used:,} of the {total:,} rows were left out for missing values ({gaps})."
-    return [*analysis.notes, f"{line} That leaves {used:,}."]
+    return f"{line} That leaves {used:,}." if missing else f"All {total:,} rows were used."
+
+
+def rows_in_words(analysis: "Analysis") -> list[str]:
+    return [*analysis.notes, left_out(analysis.rows_in_table, analysis.rows_used, analysis.missing)]
 
 
 def fit_in_words(analysis: "Analysis") -> list[str]:
@@ -39,16 +43,19 @@ def fit_in_words(analysis: "Analysis") -> list[str]:
 def score_in_words(analysis: "Analysis") -> list[str]:
     score = analysis.held_out
     if isinstance(score, str):
-        return [f"There is no score, since three quarters of the rows would not do. {score}"]
-    how = "the first" if analysis.report.ordered else "a random"
+        return [f"There is no score, as part of the rows could not be fitted and tested. {score}"]
+    how, rest = (
+        ("the earliest", "later ones") if analysis.report.ordered else ("a random", "others")
+    )
     lines = [
-        f"Fitted again to {how} {score.trained:,} rows, and tested on {score.tested:,} others."
+        f"Fitted again to {how} {score.trained:,} rows, and tested on {score.tested:,} {rest}."
     ]
     if score.skipped:
         lines.append(f"It cannot predict {score.skipped:,} more, whose categories it never saw.")
     if score.accuracy is None:
-        error = f"{score.error:.4g}" if score.error > 1e-9 * score.baseline else "0"
-        lines.append(f"Its RMSE is {error}. Always predicting the mean gives {score.baseline:.4g}.")
+        error = plainly(score.error) if score.error > 1e-9 * score.baseline else "0"
+        baseline = plainly(score.baseline)
+        lines.append(f"Its RMSE is {error}. Always predicting the mean gives {baseline}.")
     else:
         lines.append(
             f"Its log loss is {score.error:.3f}, and it labels {score.accuracy:.0%} correctly. "
@@ -66,7 +73,7 @@ def forecast_in_words(analysis: "Analysis") -> list[str]:
     margin = max((numbers[2] - numbers[1]) / 2, 1e-6 * abs(numbers[0]), 1e-9)
     places = 1 - int(np.floor(np.log10(margin)))
     value, low, high = (f"{round(n, places):z,.{max(places, 0)}f}" for n in numbers)
-    case = "; ".join(f"{name} = {_plain(value)}" for name, value in analysis.new.items())
+    case = "; ".join(f"{name} = {plain_value(value)}" for name, value in analysis.new.items())
     if isinstance(fit, LinearFit):
         claim = f"expect {analysis.target} of {value}. The 95% prediction interval"
     else:
@@ -76,36 +83,11 @@ def forecast_in_words(analysis: "Analysis") -> list[str]:
     lines.append(
         f"⚠ Extrapolation: {extrapolation}" if extrapolation else "This is within the data."
     )
+    if analysis.is_never_negative and numbers[1] < 0:
+        lines.append("⚠ It reaches below zero, and the data never does. Lesson 13 has a remedy.")
     if broken := sorted(_NAMES.get(name, name) for name in analysis.report.violations):
         lines.append(f"⚠ The interval assumes {' and '.join(broken)}, which the diagnosis rejects.")
     return lines
-
-
-def code(analysis: "Analysis") -> str:
-    is_linear, ordered = isinstance(analysis.fit, LinearFit), analysis.report.ordered
-    fitter = "ll.fit_linear" if is_linear else "ll.fit_logistic"
-    if isinstance(analysis.fit, LinearFit):
-        score = "ll.maths.rmse(test[target], early.predict(test))"
-    else:
-        score = "ll.maths.log_loss(test[target] == fit.classes[1], early.predict_proba(test))"
-    new = {name: _plain(value) for name, value in analysis.new.items()}
-    forecast = "predict(new), fit.prediction" if is_linear else "predict_proba(new), fit.confidence"
-    lines = [
-        f"target, features = {analysis.target!r}, {list(analysis.new)!r}",
-        "rows = table[[*features, target]].dropna()",
-        f"fit = {fitter}(rows[features], rows[target])",
-        f"report = ll.diagnose(fit{', ordered=True' * ordered})",
-    ]
-    if not isinstance(analysis.held_out, str):
-        cut = analysis.held_out.trained
-        lines += ["rows = rows.sample(frac=1, random_state=0)"] * (not ordered)
-        lines += [f"train, test = rows.iloc[:{cut}], rows.iloc[{cut}:]"]
-        if analysis.held_out.skipped:
-            lines += ['for name in train[features].select_dtypes(["str", "category"]):']
-            lines += ["    test = test[test[name].isin(train[name])]"]
-        lines += [f"early = {fitter}(train[features], train[target])", f"error = {score}"]
-    lines += [f"new = {new!r}", f"forecast = fit.{forecast}_interval(new)"]
-    return "\n".join(lines)
 
 
 def as_text(analysis: "Analysis") -> str:
@@ -134,7 +116,7 @@ def findings_html(analysis: "Analysis") -> str:
 
 def forecast_html(analysis: "Analysis", reading: str = "") -> str:
     """`reading` is the line of code that made the table, if that is known."""
-    listing = escape(f"{reading}\n{analysis.code}".strip())
+    listing = escape(f"{reading or _GIVEN}\n{analysis.code}")
     return part("The forecast", forecast_in_words(analysis)) + part(
         "The same in code", [], f'<pre style="margin:0;white-space:pre-wrap">{listing}</pre>'
     )
@@ -145,10 +127,3 @@ def part(title: str, lines: list[str], html: str = "") -> str:
     words = "".join(f"<div>{escape(line)}</div>" for line in lines)
     look = 'class="tex2jax_ignore mathjax_ignore" style="max-width:840px;line-height:1.5"'
     return f"<div {look}>{heading}{html}{words}</div>"
-
-
-def _plain(value: Any) -> Any:
-    """A value whose repr needs no import."""
-    if isinstance(value, date | timedelta):
-        return str(value).removesuffix(" 00:00:00")
-    return value.item() if isinstance(value, np.generic) else value

@@ -1,6 +1,6 @@
 """From a table to a fit, its diagnosis, a held-out score and a forecast."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -10,7 +10,7 @@ import pandas as pd
 
 from lessonlib.models import LinearFit, LogisticFit, fit_linear, fit_logistic
 from lessonlib.models.holdout import HeldOut, hold_out
-from lessonlib.reports import account
+from lessonlib.reports import account, listing
 from lessonlib.reports.report import Report, diagnose
 
 if TYPE_CHECKING:
@@ -37,6 +37,8 @@ class Analysis:
     rows_used: int
     missing: Mapping[Hashable, int]
     notes: tuple[str, ...]
+    is_reversed: bool
+    is_never_negative: bool
     fit: LinearFit | LogisticFit
     report: Report
     held_out: HeldOut | str
@@ -63,7 +65,7 @@ class Analysis:
     @property
     def code(self) -> str:
         """A few lines that do the same, given `table`."""
-        return account.code(self)
+        return listing.code(self)
 
     def __repr__(self) -> str:
         return account.as_text(self)
@@ -95,15 +97,22 @@ def analyse(
         raise ValueError("Choose at least one feature.")
     if target in features:
         raise ValueError(f"{target!r} is the target, so it cannot also be a feature.")
-    chosen = table[[*features, target]]
+    notes = list(table.attrs.get("notes", ()))
+    if is_reversed := ordered and _runs_backwards(table):
+        notes.append("The dates run from newest to oldest, so the rows were taken in reverse.")
+    chosen = table[[*features, target]].iloc[:: -1 if is_reversed else 1]
     missing = {name: int(count) for name, count in chosen.isna().sum().items() if count}
     rows = chosen.dropna()
     if rows.empty:
         raise ValueError(f"No row has all of these columns. The numbers missing are {missing}.")
-    fitter = fit_logistic if rows[target].nunique() == 2 else fit_linear
-    fit = fitter(rows[features], rows[target])
-    if len(rows) == len(fit.terms):
-        raise ValueError(f"{len(rows)} rows fit {len(rows)} parameters exactly, and test nothing.")
+    fitter = _choose_model(rows[target])
+    try:
+        fit = fitter(rows[features], rows[target])
+        if len(rows) == len(fit.terms):
+            raise ValueError(f"{len(rows)} rows fit as many parameters exactly, and test nothing.")
+    except ValueError as error:
+        lost = f"{account.left_out(len(table), len(rows), missing)} " * bool(missing)
+        raise ValueError(f"{lost}{error}") from None
     try:
         held_out: HeldOut | str = hold_out(fitter, rows, ordered)
     except ValueError as reason:
@@ -113,12 +122,31 @@ def analyse(
         rows_in_table=len(table),
         rows_used=len(rows),
         missing=missing,
-        notes=tuple(table.attrs.get("notes", ())),
+        notes=tuple(notes),
+        is_reversed=is_reversed,
+        is_never_negative=fitter is fit_linear and bool(rows[target].astype(float).min() >= 0),
         fit=fit,
         report=diagnose(fit, ordered=ordered),
         held_out=held_out,
         new={name: _typical(rows[name]) for name in features},
     ).at(new or {})
+
+
+def _runs_backwards(table: pd.DataFrame) -> bool:
+    """Whether some column of dates falls from row to row, and none rises."""
+    dates = [column.dropna() for _, column in table.items() if column.dtype.kind == "M"]
+    dates = [column for column in dates if column.nunique() > 1]
+    rises = any(column.is_monotonic_increasing for column in dates)
+    return not rises and any(column.is_monotonic_decreasing for column in dates)
+
+
+def _choose_model(target: "pd.Series[Any]") -> Callable[..., LinearFit | LogisticFit]:
+    """Words go to logistic regression even if there are too many, so that it says what is wrong."""
+    if target.dtype.kind in "mM":
+        raise ValueError(f"The target must be numbers or two labels, but {target.name!r} is times.")
+    values = target.drop_duplicates().astype(object)
+    is_words = pd.to_numeric(values, errors="coerce").isna().mean() > 0.5
+    return fit_logistic if len(values) == 2 or is_words else fit_linear
 
 
 def _typical(column: "pd.Series[Any]") -> Any:

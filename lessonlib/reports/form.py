@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from os import PathLike, fspath
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
@@ -17,7 +18,6 @@ from lessonlib.widgets.cells import HAS_STILL, close_all
 
 MOST_COLUMNS = 300
 _WRAP = {"flex_flow": "row wrap"}
-_ARGUMENT = "To give an argument, read the file in a cell: ll.picker(ll.read_table(path, …))."
 
 
 class Picker:
@@ -32,7 +32,7 @@ class Picker:
         )
         self.upload = w.FileUpload(description="or upload", accept=".csv,.tsv,.txt,.xlsx,.xlsm")
         self.target = w.Dropdown(description="target")
-        self.ordered = w.Checkbox(description="the rows are in time order", indent=False)
+        self.ordered = w.Checkbox(description="in time order (ordered=True)", indent=False)
         self.features, self.fields = w.Box(layout=_WRAP), w.VBox()
         self.problem, self._findings, self._forecast = w.HTML(), w.HTML(), w.HTML()
         for text in self._findings, self._forecast:
@@ -53,13 +53,19 @@ class Picker:
     def open(self, source: pd.DataFrame | str, content: memoryview | None = None) -> None:
         """Offer the columns of a table, or of the file with this name."""
         self._clear()
-        self.table, self.target.options = None, []
+        self.table, self.target.options, self.ordered.value = None, [], False
         _replace_children(self.features, [])
         if isinstance(source, str):
             try:
                 table = read_table(source if content is None else content)
             except ValueError as error:
-                raise ValueError(f"{error} {_ARGUMENT if '=' in str(error) else ''}") from None
+                call = f"ll.picker(ll.read_table({source!r}, …))"
+                advice = f" To pass that, run this in a cell, with it for the dots: {call}"
+                raise ValueError(f"{error}{advice * ('=' in str(error))}") from None
+            except FileNotFoundError:
+                raise ValueError(
+                    f"There is no file {source!r}, looking from {Path.cwd()}."
+                ) from None
             self._reading = f"table = ll.read_table({source!r})"
             self._reading += "  # once it is beside this notebook" * (content is not None)
         else:
@@ -138,7 +144,7 @@ class Picker:
         return repr(self.analysis) if self.analysis else "A form for choosing a file and columns."
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        still = "<p>This is a still. Run the cell to get the form.</p>"
+        still = "<p>This is a still. Run the notebook to get the form.</p>"
         still += self._findings.value + self._forecast.value
         words = {"text/html": still, "text/plain": repr(self)}
         return self._box._repr_mimebundle_() | words, HAS_STILL

@@ -60,7 +60,7 @@ class Explorer:
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         with self.lock:
             frame = self.frame()
-            caption = f"{frame.sentence} (This is a still. Run the cell to get the controls.)"
+            caption = f"{frame.sentence} (This is a still. Run the notebook to get the controls.)"
             scene = frame.scene
             data, metadata = picture_bundle(scene.still(), scene.figure, scene.alt, caption)
             return View(self).box._repr_mimebundle_() | data, metadata | HAS_STILL

@@ -13,6 +13,7 @@ class Screen {
   isRoaming = false; // a point is being dragged, to where no frame can be made ahead
   aims = new Map(); // the stops that a drag has reached, and its sliders have not
   isInView = false;
+  isStopped = false;
   request = null; // the one that has yet to be answered
 
   // Each control has get() and set(index). The host's send() leads to a call of receive().
@@ -37,6 +38,11 @@ class Screen {
     clearTimeout(this.restTimer);
     this.watcher.disconnect();
     this.picture.scenes.forEach(({ image }) => URL.revokeObjectURL(image.src));
+  }
+
+  stop(reason) {
+    this.isStopped = this.el.firstChild.inert = this.picture.box.inert = true;
+    this.picture.sentence.textContent = reason;
   }
 
   position = () => this.controls.map((control, axis) => this.aims.get(axis) ?? control.get());
@@ -73,6 +79,7 @@ class Screen {
   }
 
   update() {
+    if (this.isStopped) return;
     const frame = this.frames.get(String(this.position()));
     if (frame) this.show(frame);
     this.el.classList.toggle("lessonlib-behind", !frame);

@@ -1,0 +1,83 @@
+"""Lesson 08's game."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from lessonlib import maths
+from lessonlib.explore.faults import (
+    ASSUMPTIONS,
+    QQ,
+    ROWS,
+    TIME,
+    residual_panel,
+    residuals_of,
+    spoil,
+)
+from lessonlib.maths import Array
+from lessonlib.plots import style
+from lessonlib.widgets import Again, Dots, Explorer, Line, Scene, Switch, board
+
+_SYMPTOMS = {
+    "linearity": "a curve in the first panel",
+    "independence": "long runs on one side of zero in the second panel",
+    "equal variance": "a funnel in the first panel",
+    "normality": "a bow in the Q–Q plot, with an even and level first panel",
+    "nothing": "no more than the clumps and strays that chance makes",
+}
+
+
+def residual_game() -> Explorer:
+    """Name the assumption that an unlabelled set of residual plots breaks, if any."""
+
+    def stage() -> Scene:
+        first, second, third = board("abc", height=290)
+        residual_panel(first, "Residuals against x", "x (no unit)", (-1.1, 1.1))
+        residual_panel(second, "In time order", "time (steps)", (-3, ROWS + 3))
+        dots, qq = Dots(first, "residuals"), QQ(third)
+        run = Line(second, "in order", color=style.DATA, linewidth=0.8, marker="o", markersize=3)
+
+        def move(answer: str | None, case: int) -> str:
+            broken, x, r = _case(case)
+            dots.show(x, r)
+            run.show(TIME, r)
+            qq.show(r)
+            if answer is None:
+                return f"Case {case + 1}. Which assumption is broken, if any? Choose above."
+            if answer == broken:
+                return f"Right: {answer}. The plots show {_SYMPTOMS[answer]}. Press Next case."
+            if answer == "nothing":
+                return "No: one of these panels shows more than chance would. Look at each again."
+            hint = f"No. If {answer} were broken, you would see {_SYMPTOMS[answer]}."
+            aside = f" Durbin–Watson is {fixed(maths.durbin_watson(r))}."
+            return hint + aside * (answer == "independence") + " Try again."
+
+        return Scene(first, move)
+
+    return Explorer(
+        stage,
+        answer=Switch("broken", {"?": None} | {name: name for name in _SYMPTOMS}),
+        case=Again("Next case", count=40, resets="answer"),
+    )
+
+
+@lru_cache(maxsize=4)
+def _case(number: int) -> tuple[str, Array, Array]:
+    """What is broken, x and the residuals. Each ten cases hold every answer twice, shuffled."""
+    deck = np.random.default_rng(1 + number // 10).permutation([*_SYMPTOMS] * 2)
+    broken, rng = str(deck[number % 10]), np.random.default_rng([8, number])
+    while True:  # until it is fair: chance can hide a fault, or fake one
+        x = rng.permutation(np.linspace(-1, 1, ROWS))  # out of time order, so a curve makes no runs
+        severity = 0 if broken == "nothing" else rng.uniform(0.7, 0.95)
+        facing, side = rng.choice([-1, 1], 2)
+        r = residuals_of(side * spoil(broken, severity, rng.normal(size=ROWS), facing * x), x)
+        signs = _signs(x, maths.standardise(r))
+        if max(signs.values()) < 2 if broken == "nothing" else signs[broken] > 4:
+            return broken, x, r * min(1.4 / r.std(), 5.5 / np.abs(r).max())  # all in view
+
+
+def _signs(x: Array, z: Array) -> dict[str, float]:
+    """How plain each symptom is, in standard errors of what healthy residuals would show."""
+    pairs = [(x**2, z), (z[1:], z[:-1]), (x, z**2)]
+    sizes = [*(np.corrcoef(a, b)[0, 1] for a, b in pairs), np.mean(z**3) / np.sqrt(6)]
+    return dict(zip(ASSUMPTIONS, np.abs(sizes) * np.sqrt(ROWS), strict=True))
