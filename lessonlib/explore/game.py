@@ -14,6 +14,7 @@ from lessonlib.explore.faults import (
     residuals_of,
     spoil,
 )
+from lessonlib.explore.words import fixed
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Again, Dots, Explorer, Line, Scene, Switch, board
