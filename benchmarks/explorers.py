@@ -55,7 +55,7 @@ def after_another_control(page, handle, other):
     return pd.Series(times).max()
 
 
-def time_controls(page, explorer):
+def time_controls(page, explorer, repeats):
     box = explorer.locator(".lessonlib-picture").bounding_box()
     handles = explorer.get_by_role("slider").all()
     buttons = explorer.locator(
@@ -64,7 +64,7 @@ def time_controls(page, explorer):
     for handle in handles:
         handle.focus()
         page.wait_for_timeout(SETTLE)
-        times = responses(page, there_and_back(page, handle), box, PAUSE)
+        times = responses(page, there_and_back(page, handle) * repeats, box, PAUSE)
         yield "slider", handle.get_attribute("aria-label"), *times, None
     for button in buttons:
         page.wait_for_timeout(SETTLE)
@@ -94,7 +94,7 @@ def time_controls(page, explorer):
             )
 
 
-def time_explorer(page, link, folder, name, arguments):
+def time_explorer(page, link, folder, name, arguments, repeats):
     notebook = folder / f"{name}{len(arguments)}.ipynb"
     lab.write_notebook(notebook, SETUP, f"ll.explore.{name}({arguments})", "print(max(replies))")
     lab.open_notebook(page, link, notebook.name)
@@ -103,7 +103,7 @@ def time_explorer(page, link, folder, name, arguments):
     explorer = next(lab.explorers(page))
     explorer.evaluate("el => el.scrollIntoView({block: 'center'})")
     explorer.evaluate(WATCH)
-    rows = [(name, *row) for row in time_controls(page, explorer)]
+    rows = [(name, *row) for row in time_controls(page, explorer, repeats)]
     run_cell(page, 2)
     longest = float(page.locator(".jp-OutputArea-output").last.inner_text())
     lab.choose(page, "Kernel", "Shut Down Kernel")
@@ -126,6 +126,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=ll.explore.__all__, default=ll.explore.__all__)
     parser.add_argument("--large", action="store_true", help="on 100,000 rows")
+    parser.add_argument("--repeats", type=int, default=1, help="of each slider's eight presses")
     options = parser.parse_args()
     takes_data = [n for n in options.only if "X" in signature(getattr(ll.explore, n)).parameters]
     rows = []
@@ -133,7 +134,7 @@ def main():
         for number, name in enumerate(takes_data if options.large else options.only):
             if number % 8 == 0:
                 rows.append(time_bqplot(*bench))
-            rows += time_explorer(*bench, name, f"*data[{name!r}]" * options.large)
+            rows += time_explorer(*bench, name, f"*data[{name!r}]" * options.large, options.repeats)
     columns = ["explorer", "kind", "control", "page", "screen", "page, after another"]
     table = pd.DataFrame(rows, columns=columns).groupby(columns[:3], sort=False).median()
     print(table.round(1).to_string(na_rep=""), end="\n\n")

@@ -236,8 +236,9 @@ def test_each_case_of_the_game_has_one_right_answer_which_the_plots_bear_out():
     assert set(Counter(answers).values()) == {8}
 
 
-def test_influence():
-    x, y = ll.data.ads()
+@pytest.mark.parametrize("data", [ll.data.ads, ll.data.co2])
+def test_influence(data):
+    x, y = data()
     for values, frame in frames(explore.influence(x, y)):
         fit = ols(np.append(x, values["x"]), np.append(y, values["y"]))
         row = fit.get_influence()

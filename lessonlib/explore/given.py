@@ -129,6 +129,10 @@ class Points:
         return least_loss(self.bowl)
 
     @cached_property
+    def mean_y(self) -> float:
+        return float(self.y.mean())
+
+    @cached_property
     def steepness(self) -> float:
         """The scale on which slopes matter. The best one is never steeper."""
         return float(self.y.std() / self.x.std())

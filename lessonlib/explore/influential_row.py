@@ -7,30 +7,29 @@ from lessonlib.explore.given import Given, Points
 from lessonlib.explore.parts import DASHED, StraightLine, heights, label
 from lessonlib.explore.scales import across, span
 from lessonlib.explore.words import figure, fixed
+from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Shape, Slider, board
 
 
 def influence(X: Given = None, y: Given = None) -> Explorer:
     """Drag one extra point, and watch the line, its leverage, its Cook's distance and R²."""
-    from lessonlib.models import fit_linear
-
     points = Points.read(X, y, _twenty_healthy, rows=4)
     x, targets, rows = points.x, points.y, len(points.x) + 1
-    before = fit_linear(x, targets)
+    before, score = points.bowl.minimum, 1 - points.floor / targets.var()
     xs = across(x.min() - 0.25 * np.ptp(x), x.max() + 1.3 * np.ptp(x), 121)
-    ys = across(*span(targets, heights(before.theta, xs[[0, -1]]), margin=0.15), 121)
+    ys = across(*span(targets, heights(before, xs[[0, -1]]), margin=0.15), 121)
     gauges = {  # the top of each scale, and a value to compare with
         "Its leverage": (1, 2 / rows, "an average row"),
         "Its Cook's distance": (2, 4 / rows, "4/n"),
-        "R²": (1, before.r_squared, "without it"),
+        "R²": (1, score, "without it"),
     }
 
     def stage() -> Scene:
         left, *dials = board("ab;ac;ad", height=360, widths=[2, 1])
         limits = {"xlim": span(xs, margin=0.03), "ylim": span(ys, margin=0.03)}
         points.draw(left, "One extra point, and what it does to the line", **limits)
-        left.plot(xs[[0, -1]], heights(before.theta, xs[[0, -1]]), label="without it", **DASHED)
+        left.plot(xs[[0, -1]], heights(before, xs[[0, -1]]), label="without it", **DASHED)
         bars = []
         for ax, (title, (top, mark, meaning)) in zip(dials, gauges.items(), strict=True):
             label(ax, f"{title} (dashed: {meaning})", "", "", xlim=(0, top), ylim=(0, 1), yticks=[])
@@ -44,18 +43,16 @@ def influence(X: Given = None, y: Given = None) -> Explorer:
         )
 
         def move(y: float, x: float) -> str:
-            after = fit_linear(np.append(points.x, x), np.append(targets, y))
-            is_exact = after.rmse < 1e-9 * targets.std()  # when its residuals are only rounding
-            leverage, distance = after.leverage[-1], 0 if is_exact else after.cooks_distance[-1]
+            theta, leverage, distance, r_squared = _with_one_more(points, x, y)
             extra.show(x, y)
-            line.place(after.theta)
-            for bar, value in zip(bars, [leverage, distance, after.r_squared], strict=True):
+            line.place(theta)
+            for bar, value in zip(bars, [leverage, distance, r_squared], strict=True):
                 bar.show_boxes(0, value, 0.2, 0.8)
             return (
                 f"The point has leverage {fixed(leverage)} and Cook's distance {fixed(distance)}, "
                 f"{'above' if distance > 4 / rows else 'within'} the rule of thumb. It takes the "
-                f"slope from {figure(before.theta[1])} to {figure(after.theta[1])}, and R² from "
-                f"{fixed(before.r_squared)} to {fixed(after.r_squared)}."
+                f"slope from {figure(before[1])} to {figure(theta[1])}, and R² from "
+                f"{fixed(score)} to {fixed(r_squared)}."
             )
 
         return Scene(left, move, drag=Drag(left, "x", "y"))
@@ -65,6 +62,20 @@ def influence(X: Given = None, y: Given = None) -> Explorer:
         y=Slider("its y", ys, targets.mean() + 2.5 * targets.std()),
         x=Slider("its x", xs, x.mean()),
     )
+
+
+def _with_one_more(points: Points, x: float, y: float) -> tuple[Array, float, float, float]:
+    """θ, the new row's leverage and Cook's distance, and R², with no pass over the other rows."""
+    bowl, n, row = points.bowl, len(points.x), np.array([1, x])
+    pull = bowl.directions @ (row @ bowl.directions / bowl.curvatures) * 2 / n  # (XᵀX)⁻¹ row
+    reach, miss = row @ pull, y - row @ bowl.minimum
+    # The line moves towards the new row, which leaves it only a part of its miss.
+    residual, leverage = miss / (1 + reach), reach / (1 + reach)
+    ss_res = n * points.floor + miss * residual
+    ss_tot = n * bowl.target_spread**2 + (y - points.mean_y) ** 2 * n / (n + 1)
+    is_exact = ss_res < 1e-18 * ss_tot  # when the residuals are only rounding
+    distance = 0 if is_exact else miss**2 * leverage / (2 * ss_res / (n - 1))
+    return bowl.minimum + pull * residual, leverage, distance, 1 - ss_res / ss_tot
 
 
 def _twenty_healthy() -> tuple["pd.Series[float]", "pd.Series[float]"]:

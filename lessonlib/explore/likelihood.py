@@ -27,7 +27,7 @@ def line_likelihood(X: Given = None, y: Given = None) -> Explorer:
     xs, ys, width = points.x[rows], points.y[rows], 0.2 * np.ptp(points.x) * typical
 
     def line_of(slope: float | Array) -> Array:
-        return np.stack([points.y.mean() - slope * points.x.mean(), slope], axis=-1)
+        return np.stack([points.mean_y - slope * points.x.mean(), slope], axis=-1)
 
     def log_likelihood(slope: float | Array, sigma: float) -> Array:
         misfit = bowl.height(line_of(slope)) / (2 * sigma**2)
