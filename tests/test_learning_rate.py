@@ -51,7 +51,7 @@ def test_the_stops_follow_the_limit(explorer, standardised, limit):
     assert np.sum((limit / 2 < stops) & (stops < limit)) >= 40
     assert np.sum(stops > limit) >= 10
     labels = explorer.film.controls["alpha"].labels_for({"standardised": standardised})
-    assert [float(label.replace("−", "-")) for label in labels] == list(stops)
+    assert [float(label) for label in labels] == list(stops)
 
 
 @pytest.mark.parametrize(

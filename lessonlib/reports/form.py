@@ -60,7 +60,7 @@ class Picker:
                 table = read_table(source if content is None else content)
             except ValueError as error:
                 call = f"ll.picker(ll.read_table({source!r}, …))"
-                advice = f" To pass that, run this in a cell, with it for the dots: {call}"
+                advice = f" To give an argument, put it in place of the dots in a cell: {call}"
                 raise ValueError(f"{error}{advice * ('=' in str(error))}") from None
             except FileNotFoundError:
                 raise ValueError(

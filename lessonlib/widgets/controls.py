@@ -1,5 +1,6 @@
 """The controls of an explorer. Each has a finite row of stops, so its frames can be made ahead."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
@@ -30,7 +31,8 @@ class Slider:
         return self.stops(**setting) if callable(self.stops) else self.stops
 
     def labels_for(self, setting: Setting) -> tuple[str, ...]:
-        return tuple(format(s, self.format).replace("-", "−") for s in self.stops_for(setting))
+        labels = (format(stop, self.format) for stop in self.stops_for(setting))
+        return tuple(re.sub("^-", "−", label) for label in labels)
 
     def index_of(self, value: Any, setting: Setting) -> int | None:
         if not isinstance(value, Real) or not np.isfinite(float(value)):
