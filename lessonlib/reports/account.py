@@ -10,13 +10,13 @@ from lessonlib.models import LinearFit
 from lessonlib.models.fit import plainly
 from lessonlib.reports.layout import wrap
 from lessonlib.reports.listing import plain_value
+from lessonlib.reports.wording import PLAIN_NAMES
 
 if TYPE_CHECKING:
     from lessonlib.reports.analysis import Analysis
 
 MOST_EXPLAINED = 12
 _GIVEN = "# Here, table is the DataFrame that was analysed."
-_NAMES = {"homoscedasticity": "equal variance"}
 
 
 def left_out(total: int, used: int, missing: Mapping[Hashable, int]) -> str:
@@ -85,7 +85,7 @@ def forecast_in_words(analysis: "Analysis") -> list[str]:
     )
     if analysis.is_never_negative and numbers[1] < 0:
         lines.append("⚠ It reaches below zero, and the data never does. Lesson 13 has a remedy.")
-    if broken := sorted(_NAMES.get(name, name) for name in analysis.report.violations):
+    if broken := sorted(PLAIN_NAMES.get(name, name) for name in analysis.report.violations):
         lines.append(f"⚠ The interval assumes {' and '.join(broken)}, which the diagnosis rejects.")
     return lines
 

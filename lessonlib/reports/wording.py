@@ -13,7 +13,7 @@ from lessonlib.models.diagnosis.rules import listed
 Tone = Literal["good", "bad", "look", "unknown"]
 
 MOST_COLUMNS = 8
-_NAMES = {"homoscedasticity": "equal variance"}
+PLAIN_NAMES = {"homoscedasticity": "equal variance"}
 _TONES: dict[str, Tone] = {"violated": "bad", "no sign of trouble": "good"}
 _HARMS = {
     "linearity": "The coefficients and the predictions are biased, and more data will not help.",
@@ -49,7 +49,9 @@ def title(diagnosis: Diagnosis) -> str:
 
 def headline(diagnosis: Diagnosis) -> str:
     def having(status: str) -> tuple[str, ...]:
-        return tuple(_NAMES.get(k, k) for k, v in diagnosis.verdicts.items() if v.status == status)
+        return tuple(
+            PLAIN_NAMES.get(k, k) for k, v in diagnosis.verdicts.items() if v.status == status
+        )
 
     failed, untested = having("violated"), having("too few to tell")
     if failed:
@@ -89,7 +91,7 @@ def _assumption(name: str, verdict: Verdict) -> Section:
         details += advice
     elif verdict.status != "does not apply":
         asides = advice
-    heading, tone = _NAMES.get(name, name).capitalize(), _TONES.get(verdict.status, "unknown")
+    heading, tone = PLAIN_NAMES.get(name, name).capitalize(), _TONES.get(verdict.status, "unknown")
     return Section(heading, verdict.status, tone, verdict.summary, tuple(details), tuple(asides))
 
 
