@@ -8,9 +8,11 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
+from scipy import optimize, stats
 from statsmodels.stats.diagnostic import acorr_breusch_godfrey
 
 import lessonlib as ll
+from lessonlib.models.diagnosis.close_calls import likelihood_ratio
 
 rng = np.random.default_rng(0)
 x, other, noise = rng.uniform(1, 5, 200), rng.normal(size=200), rng.normal(size=200)
@@ -56,6 +58,20 @@ def test_longley_is_collinear():
 def test_the_test_of_independence_is_that_of_statsmodels():
     theirs = acorr_breusch_godfrey(sm.OLS(noise, sm.add_constant(x)).fit(), 1, result_object=False)
     assert diagnose(x, noise).verdicts["independence"].p_value == pytest.approx(theirs[3])
+
+
+def test_a_close_call_gets_the_likelihood_ratio_of_a_normal_model():
+    rng = np.random.default_rng(3)
+    z = rng.uniform(-1, 1, 200)
+    r = rng.uniform(-1, 1, 200) * (1 + 0.3 * z)  # light tails, which get no extra allowance
+
+    def surprise(line):
+        return -stats.norm.logpdf(r, scale=np.abs(line[0] + line[1] * z)).sum()
+
+    flat = [np.sqrt(np.mean(r**2)), 0]
+    gain = 2 * (surprise(flat) - optimize.minimize(surprise, flat).fun)
+    assert likelihood_ratio(r, z) == pytest.approx(stats.chi2.sf(gain, 1), rel=1e-4)
+    assert likelihood_ratio(r * rng.standard_t(2, 200), z) is None
 
 
 def test_cooks_distances_are_those_of_the_fit_and_of_statsmodels():

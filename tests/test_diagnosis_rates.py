@@ -32,6 +32,21 @@ def test_a_fault_is_named_and_usually_alone(fault, d):
     assert alone >= 0.75
 
 
+@pytest.mark.parametrize("features", ["normal", "correlated"])
+def test_the_hardest_funnels_are_named(features):
+    # Few rows reach the ends of these features, so the SD of most changes far less than fourfold.
+    # The rate is near 92%, and it takes this many runs to tell that from 90%.
+    named, alone = named_and_alone("funnel", simulate("funnel", features, 200, 5, 1500, SEED))
+    assert named >= 0.9
+    assert alone >= 0.75
+
+
+@pytest.mark.parametrize("fault", ["exponential", "t(3)"])
+def test_long_tails_are_seldom_taken_for_a_funnel(fault):
+    found = pooled(fault, [(200, 5)], 40)
+    assert np.mean(["homoscedasticity" in each for each in found]) <= 0.08
+
+
 def test_a_curve_in_time_is_not_blamed_on_dependence():
     assert (
         sum("independence" in each for each in simulate("logarithm", "trend", 200, 1, 50, SEED))

@@ -7,33 +7,40 @@ import numpy as np
 
 from lessonlib.maths import Array
 from lessonlib.maths.types import floats
-from lessonlib.models.diagnosis.features import FITTED, Feature, Rows
+from lessonlib.models.diagnosis.close_calls import likelihood_ratio
+from lessonlib.models.diagnosis.features import FITTED, SAMPLE_ROWS, Feature, Rows
 
 # How the chance of a false alarm is shared, beside a feature's 1.
-FITTED_SHARE = 0.5
+FITTED_SHARE = 0.3
 BULGE_SHARE = 0.07  # the part of each share that goes to a spread that differs in the middle
 # No one far-off row may decide the test: a feature is clipped or, with few rows, ranked.
 CLIP = 2.5  # SDs
 FEWEST_FOR_VALUES = 150
+CLOSE_CALL = (1e-5, 0.05)  # p-values, before any correction
 
-_Result = tuple[Any, Any, str]  # a p-value, a strength and a course
-_COURSES = (
-    (1 - BULGE_SHARE, "shrinks with", "grows with"),
-    (BULGE_SHARE, "is widest in the middle of", "is widest at the extremes of"),
-)
+_Result = tuple[Any, float, Any, str]  # a p-value, its share, a strength and a course
+_TRENDS = ("shrinks with", "grows with")
+_BULGES = ("is widest in the middle of", "is widest at the extremes of")
 
 
 class Lead(NamedTuple):
     """`strength` is a correlation, or its like, and `course` says how the spread changes."""
 
-    p_value: float
+    uncorrected: float
+    looks: float
     strength: float
     feature: Feature
     course: str
+    test: str = "Breusch–Pagan"
+
+    @property
+    def p_value(self) -> float:
+        """With Bonferroni's correction."""
+        return min(self.uncorrected * self.looks, 1)
 
 
 def best_lead(r: Array, features: tuple[Feature, ...], free: Rows) -> Lead | None:
-    """The likeliest funnel, with Bonferroni's correction. `r` holds the free rows' residuals."""
+    """The likeliest funnel. `r` holds the free rows' residuals."""
     shares = {
         feature: FITTED_SHARE if feature.name == FITTED else 1
         for feature in features
@@ -43,15 +50,28 @@ def best_lead(r: Array, features: tuple[Feature, ...], free: Rows) -> Lead | Non
         return None
     scores, total = _squared_scores(r), sum(shares.values())
     leads = [
-        lead._replace(p_value=lead.p_value * total / share)
+        lead._replace(looks=lead.looks * total / share)
         for feature, share in shares.items()
         for lead in _leads(scores, feature, free)
     ]
-    best = min(leads, key=lambda lead: (float(np.float32(lead.p_value)), -lead.strength))
+    best = min(leads, key=lambda lead: (np.float32(lead.uncorrected * lead.looks), -lead.strength))
     # The fitted values often just stand in for a feature, which is the more useful thing to name.
     own = max(leads, key=lambda lead: lead.strength * (lead.feature.name != FITTED))
     named = own if best.feature.name == FITTED and own.strength > 0.9 * best.strength else best
-    return named._replace(p_value=min(best.p_value, 1))
+    return _settled(best, r, free)._replace(feature=named.feature, course=named.course)
+
+
+def _settled(lead: Lead, r: Array, free: Rows) -> Lead:
+    """With few rows the sharper test is not accurate, and with many it is not needed."""
+    is_close = CLOSE_CALL[0] < lead.uncorrected < CLOSE_CALL[1]
+    if not (is_close and lead.course in _TRENDS and FEWEST_FOR_VALUES <= len(r) <= SAMPLE_ROWS):
+        return lead
+    p_value = likelihood_ratio(r, _clipped(lead.feature.at(free)))
+    return lead if p_value is None else lead._replace(uncorrected=p_value, test="likelihood-ratio")
+
+
+def _clipped(feature: Feature) -> Array:
+    return np.clip(feature.standardised, -CLIP, CLIP)
 
 
 def _squared_scores(r: Array) -> Array:
@@ -73,9 +93,9 @@ def _leads(scores: Array, feature: Feature, free: Rows) -> list[Lead]:
     """Koenker's form of the Breusch–Pagan test, which regresses the squares on the feature."""
     kept = feature.at(free)
     if np.ptp(scores) < 1e-6 or len(kept.levels) >= len(scores):
-        return [Lead(1, 0, feature, "")]
+        return [Lead(1, 1, 0, feature, "")]
     results = _between_groups(scores, kept) if kept.is_grouping else _along(scores, kept)
-    return [Lead(float(p), float(strength), feature, course) for p, strength, course in results]
+    return [Lead(float(p), 1 / share, float(r), feature, course) for p, share, r, course in results]
 
 
 def _between_groups(scores: Array, feature: Feature) -> Iterator[_Result]:
@@ -84,7 +104,7 @@ def _between_groups(scores: Array, feature: Feature) -> Iterator[_Result]:
 
     test = f_oneway(*(scores[feature.values == level] for level in np.unique(feature.values)))
     p_value = np.nan_to_num(test.pvalue, nan=1)  # for twin groups, rounding can put F below zero
-    yield p_value, np.sqrt(np.abs(test.statistic) / len(scores)), "differs with"
+    yield p_value, 1, np.sqrt(np.abs(test.statistic) / len(scores)), "differs with"
 
 
 def _along(scores: Array, feature: Feature) -> Iterator[_Result]:
@@ -93,9 +113,10 @@ def _along(scores: Array, feature: Feature) -> Iterator[_Result]:
 
     if len(scores) < FEWEST_FOR_VALUES:
         feature = Feature(feature.name, floats(rankdata(feature.values)))
-    z = np.clip(feature.standardised, -CLIP, CLIP)
+    z = _clipped(feature)
     directions = [each for each in (z, np.abs(z)) if np.ptp(each) > 1e-6]
     tests = pearsonr(np.array(directions), scores, axis=1)
     results = np.column_stack([tests.statistic, tests.pvalue])
-    for (r, p_value), (share, down, up) in zip(results, _COURSES, strict=False):
-        yield p_value / share, abs(r), up if r > 0 else down
+    courses = (1 - BULGE_SHARE, _TRENDS), (BULGE_SHARE, _BULGES)
+    for (r, p_value), (share, (down, up)) in zip(results, courses, strict=False):
+        yield p_value, share, abs(r), up if r > 0 else down

@@ -27,11 +27,11 @@ class Rule(NamedTuple):
         return Verdict("no sign of trouble", summary, evidence, p_value=p_value, size=size)
 
 
-# The alphas share out the false alarms of one report. Faults that are harder to see get more.
-BEND = Rule(0.007, 0.1, "The residuals show no clear curve.")
-MEMORY = Rule(0.002, 0.1, "Each residual says little about the next.")
-FUNNEL = Rule(0.027, 1.25, "The spread of the residuals shows no clear change.")
-TAILS = Rule(0.009, 0.25, "The residuals are close enough to a bell curve.")
+# The alphas share out one report's false alarms, 5.5% in all. Faults that are hard to see get more.
+BEND = Rule(0.006, 0.1, "The residuals show no clear curve.")
+MEMORY = Rule(0.001, 0.1, "Each residual says little about the next.")
+FUNNEL = Rule(0.04, 1.25, "The spread of the residuals shows no clear change.")
+TAILS = Rule(0.008, 0.25, "The residuals are close enough to a bell curve.")
 
 _TOO_FEW = "With so few rows, even a plain fault could go unseen."
 TOO_FEW = Verdict("too few to tell", "There are too few rows to run the test.")

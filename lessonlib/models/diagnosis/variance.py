@@ -60,7 +60,7 @@ def _with_further_funnels(
 
 
 def _evidence(lead: Lead, ratio: float | None) -> str:
-    result = f"{lead.feature.name} (Breusch–Pagan test, {p_text(lead.p_value)})."
+    result = f"{lead.feature.name} ({lead.test} test, {p_text(lead.p_value)})."
     if ratio is None:
         return f"The nearest thing to a funnel is along {result}"
     times = "over 100" if ratio > 100 else f"about {ratio:.{2 if ratio < 1.5 else 1}f}"
