@@ -1,3 +1,6 @@
+import html
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -199,3 +202,26 @@ def test_the_form_follows_its_choices_and_never_shows_a_stale_result(tmp_path):
     assert "The fit" not in form._repr_mimebundle_()[0]["text/html"]
     form.path.value = str(tmp_path / "absent.csv")
     assert "There is no file" in form.problem.value
+
+
+def test_the_form_asks_about_an_unclear_file_and_its_code_keeps_the_answers(tmp_path):
+    path = tmp_path / "rents.csv"
+    path.write_text("area;rent\n40;1,250\n45;ask\n55;1,900\n60;let\n70;2,300\n80;2,450\n")
+    form = ll.picker()
+    form.path.value = str(path)
+    for answer in ["missing=['ask']", "missing=['let']", "decimal='.'"]:
+        assert form.table is None
+        (button,) = (each for each in form.choices.children if each.description == answer)
+        button.value = True
+    assert (form.problem.value, form.choices.children) == ("", ())
+    assert form.table["rent"].dropna().tolist() == [1250, 1900, 2300, 2450]
+
+    form.features.children[0].value = True
+    shown = form._repr_mimebundle_()[0]["text/html"]
+    names = {"ll": ll}
+    exec(html.unescape(re.search("<pre[^>]*>(table = .*?)</pre>", shown, re.S)[1]), names)
+    assert_allclose(names["fit"].theta, form.analysis.fit.theta)
+
+    path.write_text("area;rent\n40;1,25\n55;1,9\n")
+    form.path.value = f" {path}"  # a new file starts with no answers
+    assert form.table["rent"].tolist() == [1.25, 1.9]

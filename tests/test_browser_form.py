@@ -9,6 +9,21 @@ from tests import lab
 expect.set_options(timeout=60_000)
 
 
+def test_a_question_about_an_upload_is_answered_with_a_button(page, tmp_path):
+    (tmp_path / "rents.csv").write_text("area;rent\n40;1,250\n55;1,900\n70;2,300\n")
+    lab.write_notebook(tmp_path / "form.ipynb", "import lessonlib as ll\nll.picker()")
+    with lab.running(tmp_path, *lab.PLAIN_JUPYTERLAB) as link:
+        lab.open_notebook(page, link, "form.ipynb")
+        lab.run_all(page)
+        form = page.locator(".jp-OutputArea").first
+        with page.expect_file_chooser() as chooser:
+            form.get_by_role("button", name="or upload").click()
+        chooser.value.set_files(tmp_path / "rents.csv")
+        form.get_by_role("button", name="decimal='.'").click()
+        expect(form.get_by_role("cell", name="2300")).to_be_visible()
+        expect(form).not_to_contain_text("A question")
+
+
 def test_a_large_upload_is_analysed_and_the_notebook_reopens_cleanly(page, tmp_path):
     x = np.random.default_rng(0).normal(size=(2, 300_000))
     table = pd.DataFrame({"$ in, <b>$</b> out": x[0], "coût": 3 + 2 * x[0] + x[1]})

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import lessonlib as ll
+from lessonlib.data.tables import UnclearFile
 from lessonlib.data.tables.limits import LIMITS
 
 NAN = float("nan")
@@ -23,6 +24,13 @@ LONG = "x,word\n" + "".join(f"{i},w{i % 7}\n" for i in range(6000))
 
 def read(text, /, **options):
     return ll.read_table(text.encode(), **options)
+
+
+def doubt(text, /, **options):
+    try:
+        read(text, **options)
+    except UnclearFile as unclear:
+        return str(unclear)
 
 
 def column(*cells, **options):
@@ -64,13 +72,6 @@ def test_a_layout_gives_the_clean_table(text):
 )
 def test_an_encoding_gives_the_clean_table(encoding):
     assert_frame_equal(ll.read_table(GERMAN.replace("−", "-").encode(encoding)), TABLE)
-
-
-def test_another_code_page_is_read_when_named():
-    content = "город;цена\nМосква;3\nКазань;4\n".encode("cp1251")
-    with pytest.raises(ValueError, match="encoding="):
-        ll.read_table(content)
-    assert ll.read_table(content, encoding="cp1251")["город"].tolist() == ["Москва", "Казань"]
 
 
 def test_every_kind_of_source(tmp_path, monkeypatch):
@@ -194,9 +195,12 @@ def test_one_column_settles_another():
     ],
 )
 def test_a_doubt_is_named_with_the_argument_that_settles_it(text, message, option, values):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(UnclearFile, match=message) as unclear:
         read(text)
     assert read(text, **option)["v"].dropna().tolist() == values
+    for choice in unclear.value.choices:
+        assert all(f"{name}=" in str(unclear.value) for name in choice)
+        assert doubt(text, **choice) != str(unclear.value)
 
 
 @pytest.mark.parametrize(

@@ -4,19 +4,20 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from os import PathLike, fspath
-from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
 import pandas as pd
 
-from lessonlib.data.tables import read_table
+from lessonlib.data.tables import UnclearFile
 from lessonlib.plots.picture import Bundle
 from lessonlib.reports import account
 from lessonlib.reports.analysis import Analysis, analyse, require_column
-from lessonlib.widgets.cells import HAS_STILL, close_all
+from lessonlib.reports.reading import Reading, as_code
+from lessonlib.widgets.cells import HAS_STILL, close_all, close_on_rerun
 
 MOST_COLUMNS = 300
+_QUESTION, _FAILURE = "A question about the file", "✗ That did not work"
 _WRAP = {"flex_flow": "row wrap"}
 
 
@@ -33,7 +34,8 @@ class Picker:
         self.upload = w.FileUpload(description="or upload", accept=".csv,.tsv,.txt,.xlsx,.xlsm")
         self.target = w.Dropdown(description="target")
         self.ordered = w.Checkbox(description="in time order (ordered=True)", indent=False)
-        self.features, self.fields = w.Box(layout=_WRAP), w.VBox()
+        self.features, self.choices = w.Box(layout=_WRAP), w.Box(layout=_WRAP)
+        self.fields = w.VBox()
         self.problem, self._findings, self._forecast = w.HTML(), w.HTML(), w.HTML()
         for text in self._findings, self._forecast:
             text.add_class("jp-RenderedHTMLCommon")  # which styles its tables as an output's are
@@ -42,34 +44,29 @@ class Picker:
                 w.Box([self.path, self.upload], layout=_WRAP),
                 w.Box([self.target, self.ordered], layout=_WRAP),
                 w.Label("Press each feature to use:"),
-                *(self.features, self._findings, self.fields, self.problem, self._forecast),
+                *(self.features, self._findings, self.fields),
+                *(self.problem, self.choices, self._forecast),
             ]
         )
-        self._when(self.path, lambda: self.open(self.path.value.strip().strip("\"'")))
+        self._when(self.path, lambda: self.open(Reading(self.path.value.strip().strip("\"'"))))
         self._when(self.upload, self._open_upload)
         self._when(self.target, self._analyse)
         self._when(self.ordered, self._analyse)
 
-    def open(self, source: pd.DataFrame | str, content: memoryview | None = None) -> None:
-        """Offer the columns of a table, or of the file with this name."""
+    def open(self, source: pd.DataFrame | Reading) -> None:
+        """Offer the columns of a table, or of a file, or else the ways to read that file."""
         self._clear()
         self.table, self.target.options, self.ordered.value = None, [], False
-        _replace_children(self.features, [])
-        if isinstance(source, str):
-            try:
-                table = read_table(source if content is None else content)
-            except ValueError as error:
-                call = f"ll.picker(ll.read_table({source!r}, …))"
-                advice = f" To give an argument, put it in place of the dots in a cell: {call}"
-                raise ValueError(f"{error}{advice * ('=' in str(error))}") from None
-            except FileNotFoundError:
-                raise ValueError(
-                    f"There is no file {source!r}, looking from {Path.cwd()}."
-                ) from None
-            self._reading = f"table = ll.read_table({source!r})"
-            self._reading += "  # once it is beside this notebook" * (content is not None)
-        else:
-            table, self._reading = source, ""
+        for box in self.features, self.choices:
+            _replace_children(box, [])
+        try:
+            table = source.table() if isinstance(source, Reading) else source
+        except UnclearFile as unclear:
+            assert isinstance(source, Reading)
+            answers = [self._answer(source, choice) for choice in unclear.choices]
+            self.choices.children = [w.Label("Press your answer:"), *answers]
+            raise
+        self._reading = source.code if isinstance(source, Reading) else ""
         if len(table.columns) > MOST_COLUMNS:
             raise ValueError(f"The form has room for {MOST_COLUMNS} columns. Use ll.analyse.")
         self.table, self.target.options = table, [(str(name), name) for name in table.columns]
@@ -77,6 +74,10 @@ class Picker:
         buttons = [w.ToggleButton(description=str(n), layout={"width": "auto"}) for n in table]
         _replace_children(self.features, [self._when(b, self._analyse) for b in buttons])
         self._analyse()
+
+    def _answer(self, reading: Reading, choice: dict[str, Any]) -> w.Widget:
+        button = w.ToggleButton(description=as_code(choice), layout={"width": "auto"})
+        return self._when(button, lambda: self.open(reading.choosing(choice)))
 
     @contextmanager
     def _quietly(self) -> Iterator[None]:
@@ -97,7 +98,8 @@ class Picker:
                     action()
                 except Exception as error:  # raised here, it would reach only a log
                     self._forecast.value = ""
-                    self.problem.value = account.part("✗ That did not work", [str(error)])
+                    title = _QUESTION if isinstance(error, UnclearFile) else _FAILURE
+                    self.problem.value = account.part(title, [str(error)])
 
         widget.observe(on_change, "value")
         return widget
@@ -105,7 +107,7 @@ class Picker:
     def _open_upload(self) -> None:
         self.path.value = ""
         for file in self.upload.value:
-            self.open(file.name, file.content)
+            self.open(Reading(file.name, file.content))
 
     def _clear(self) -> None:
         self.analysis, self._findings.value, self._forecast.value = None, "", ""
@@ -157,12 +159,15 @@ def picker(
 ) -> Picker:
     """A form that analyses a table, a file at a path, or an upload. Choices may be preset."""
     form = Picker()
+    close_on_rerun(lambda: close_all(form._box))
     if source is None:
         return form
     with form._quietly():
-        if not isinstance(source, pd.DataFrame):
-            source = form.path.value = fspath(source)
-        form.open(source)
+        if isinstance(source, pd.DataFrame):
+            form.open(source)
+        else:
+            form.path.value = fspath(source)
+            form.open(Reading(form.path.value))
         assert form.table is not None
         chosen = [features] if isinstance(features, str) else list(features)
         for name in [*chosen, *[target] * (target is not None)]:

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from lessonlib.data.tables import patterns
 from lessonlib.data.tables.grid import Grid, is_filled, mask, matches
+from lessonlib.data.tables.options import UnclearFile
 
 _NOTE = re.compile(r"[*†‡©]|# |(notes?|sources?|quelle|fuente|fonte|nota)\s*:", re.IGNORECASE)
 
@@ -74,16 +75,19 @@ def require_even(grid: Grid, headings: list[str | None], pad: bool) -> None:
     for column, heading in zip(grid.columns, headings, strict=True):
         if heading is None and (is_extra := is_filled(column)).any():
             row = int(np.argmax(is_extra))
-            raise ValueError(
+            raise UnclearFile(
                 f"There are more cells on {grid.quote(row)} than in the header. Put quotes round a "
                 f"value that holds {grid.separator!r}, name the right separator= or header=, or "
-                f"leave the line out with skip=[{grid.lines[row]}]."
+                f"leave the line out with skip=[{grid.lines[row]}].",
+                {"skip": [int(grid.lines[row])]},
             )
     named = [j for j, heading in enumerate(headings) if heading]
     last = grid.columns[named[-1] if named else -1]
     if last.null_count and not pad:
         row = int(np.argmax(mask(last.is_null())))
-        raise ValueError(
+        raise UnclearFile(
             f"There are too few cells on {grid.quote(row)}. Pass pad=True if the absent cells are "
-            f"the last ones, or leave the line out with skip=[{grid.lines[row]}]."
+            f"the last ones, or leave the line out with skip=[{grid.lines[row]}].",
+            {"pad": True},
+            {"skip": [int(grid.lines[row])]},
         )

@@ -5,7 +5,7 @@ handful of times.
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lessonlib.data.tables.grid import Grid, Mask, Strings, matches, without
+from lessonlib.data.tables.options import UnclearFile
 
 
 @dataclass(frozen=True)
@@ -47,19 +48,23 @@ class Cells:
     def quote(self, row: int) -> str:
         return f"{self.grid.place(row, self.index)} is {self.text[row].as_py()[:80]!r}"
 
-    def refusal(self, problem: str, advice: str) -> ValueError:
-        return ValueError(
+    def refusal(self, problem: str, advice: str, *choices: dict[str, Any]) -> UnclearFile:
+        return UnclearFile(
             f"Column {self.name!r} {problem}. {advice}, or pass text=[{self.name!r}] to keep the "
-            "column as text."
+            "column as text.",
+            *choices,
+            {"text": [self.name]},
         )
 
-    def stray(self, row: int, kind: str) -> ValueError:
-        value, line = self.text[row].as_py()[:80], self.grid.lines[row]
-        advice = f"Correct it, pass missing=[{value!r}] to count it as missing"
+    def stray(self, row: int, kind: str) -> UnclearFile:
+        value, line = self.text[row].as_py(), int(self.grid.lines[row])
+        choices: list[dict[str, Any]] = [{"missing": [value]}, {"skip": [line]}]
+        advice = f"Correct it, pass missing=[{value[:80]!r}] to count it as missing"
         advice += f", skip=[{line}] to leave out its row"
         if row == 0 and line > 1:
             advice += f", header={line} or header=[{line - 1}, {line}] if that row holds names"
-        return self.refusal(f"holds {kind}, but {self.quote(row)}", advice)
+            choices += [{"header": line}, {"header": [line - 1, line]}]
+        return self.refusal(f"holds {kind}, but {self.quote(row)}", advice, *choices)
 
 
 def _shapes(text: Strings) -> Strings:

@@ -73,6 +73,7 @@ class Dates:
                     f"is ambiguous: {self.cells.quote(int(np.argmax(differs)))}, and no date shows "
                     "which part is the day",
                     f'Pass date_order="{first}" or date_order="{other}"',
+                    *({"date_order": order} for order in (first, other)),
                 )
         return self.moments[first]
 

@@ -12,10 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from lessonlib.data.tables.encodings import decode
 from lessonlib.data.tables.grid import Grid, Strings, each, trim
 from lessonlib.data.tables.limits import require_room, require_within
 from lessonlib.data.tables.separator import find_separator
-from lessonlib.data.tables.source import decode
 
 _GUESSED = "Decoded as {}. If any letters look wrong, name the right one with encoding=."
 _SAMPLE = 200_000

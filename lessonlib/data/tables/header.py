@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from lessonlib.data.tables import patterns
 from lessonlib.data.tables.grid import Grid, Mask, matches
+from lessonlib.data.tables.options import UnclearFile
 
 _ROWS = 100  # how far down to look
 
@@ -58,10 +59,13 @@ def find_header(grid: Grid) -> int:
             and not (top.is_remark[rows].any() or top.is_value[start].any())
             and top.is_value[rows].all(axis=0).any()
         ):
-            raise ValueError(
+            upper, lower, end = (int(grid.lines[i]) for i in (start, row, -1))
+            raise UnclearFile(
                 f"One table starts at {grid.quote(start)} and another at {grid.quote(row)}. "
-                f"Pass header={grid.lines[row]} for the second, or header={grid.lines[start]} and "
-                f"skip=range({grid.lines[row]}, {grid.lines[-1] + 1}) for the first."
+                f"Pass header={lower} for the second, or header={upper} and "
+                f"skip=range({lower}, {end + 1}) for the first.",
+                {"header": lower},
+                {"header": upper, "skip": range(lower, end + 1)},
             )
     return row
 
@@ -88,9 +92,11 @@ def _likeliest(top: Top) -> int:
         return int(np.flatnonzero(is_names[:first])[-1])
     if not has_values[first]:
         return first
-    raise ValueError(
+    raise UnclearFile(
         f"The table starts at {grid.quote(first)}, which looks like data and not like names. Pass "
-        f"header=None if there are no names, or header={grid.lines[first]} if these are they."
+        f"header=None if there are no names, or header={grid.lines[first]} if these are they.",
+        {"header": None},
+        {"header": int(grid.lines[first])},
     )
 
 

@@ -83,6 +83,7 @@ class Numbers:
             raise self.cells.refusal(
                 f"is ambiguous: {self.example(is_open)}, which may have decimals or thousands",
                 'Pass decimal="." or decimal="," to say which mark starts the decimals',
+                *({"decimal": mark} for mark in OTHER_MARK),
             )
         return "."
 

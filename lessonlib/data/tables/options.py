@@ -5,6 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 
+class UnclearFile(ValueError):
+    """A file could be read in several ways. Each of `choices` holds the arguments for one."""
+
+    def __init__(self, message: str, *choices: dict[str, Any]) -> None:
+        super().__init__(message)
+        self.choices = choices
+
+
 @dataclass(frozen=True)
 class Options:
     """The arguments of `read_table` that apply once a file has been split into cells."""

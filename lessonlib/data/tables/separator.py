@@ -4,6 +4,8 @@ import csv
 import re
 from contextlib import suppress
 
+from lessonlib.data.tables.options import UnclearFile
+
 NONE = "\x1f"  # stands in for the separator of a file with one column
 _CANDIDATES = "\t;|,"  # a comma is last, as the likeliest to be part of a value
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*(?=\r?\n)', re.IGNORECASE)
@@ -27,9 +29,10 @@ def _sniff(sample: str) -> str:
     bare = re.sub("[\"']", "", _QUOTED.sub("x", sample))
     lines = [line for line in bare.split("\n")[:60] if line.strip() and line[0] != "#"]
     if {line.strip() for line in lines} == {"x"} and _WRAPPED.fullmatch(sample.strip()):
-        raise ValueError(
+        raise UnclearFile(
             f"Every line is one quoted cell, such as {sample.splitlines()[0][:80]}. Split them "
-            'into columns in a spreadsheet, or pass separator="" if there is only one column.'
+            'into columns in a spreadsheet, or pass separator="" if there is only one column.',
+            {"separator": ""},
         )
     if lines[1:] and not set(lines[0]) & set(_CANDIDATES):
         numbers = [line for line in lines[1:] if "," in line]

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from lessonlib.data.tables.body import first_used
 from lessonlib.data.tables.columns import read_columns
 from lessonlib.data.tables.grid import Grid, Mask, Strings, mask, matches
-from lessonlib.data.tables.options import Options
+from lessonlib.data.tables.options import Options, UnclearFile
 from lessonlib.data.tables.patterns import NUMBER
 
 _EQUAL, _NEAR = 0.001, 0.02  # allowing for rounding; and near enough to ask
@@ -49,9 +49,11 @@ def read_without_totals(grid: Grid, names: dict[int, str], options: Options) -> 
     is_total[end:] = np.logical_or.accumulate(is_total[end:])  # such as a mean beneath a total
     rows = np.flatnonzero(is_total).tolist()
     if rows and options.totals is None and errors.get(rows[0], np.inf) >= _EQUAL:
-        raise ValueError(
+        raise UnclearFile(
             f"It is unclear whether {grid.quote(rows[0])} is a total of other rows. Pass "
-            'totals="drop" to leave such rows out, or totals="keep" to read them as data.'
+            'totals="drop" to leave such rows out, or totals="keep" to read them as data.',
+            {"totals": "drop"},
+            {"totals": "keep"},
         )
     return read_columns(grid.leave_out(rows, "a total"), names, options)
 

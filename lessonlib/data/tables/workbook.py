@@ -20,6 +20,7 @@ from python_calamine import (
 
 from lessonlib.data.tables.archive import check_archive, check_sheet
 from lessonlib.data.tables.grid import Grid, Strings, trim
+from lessonlib.data.tables.options import UnclearFile
 from lessonlib.maths import Array
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip; and an xls or a locked workbook
@@ -68,7 +69,10 @@ def _choose(sheets: list[CalamineSheet]) -> CalamineSheet:
         raise ValueError("The sheet is empty.")
     if tables[1:]:
         names = [sheet.name for sheet in tables]
-        raise ValueError(f"The sheets {names} all hold data. Choose one, as in sheet={names[0]!r}.")
+        raise UnclearFile(
+            f"The sheets {names} all hold data. Choose one, as in sheet={names[0]!r}.",
+            *({"sheet": name} for name in names),
+        )
     return tables[0]
 
 

@@ -1,0 +1,46 @@
+"""A file chosen in the form, with the answers given so far on how to read it."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from lessonlib.data.tables import read_table
+
+_CUMULATIVE = ("missing", "skip", "text")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """An upload has its `content`. Otherwise `name` is a path."""
+
+    name: str
+    content: memoryview | None = None
+    arguments: dict[str, Any] = field(default_factory=dict)
+
+    def table(self) -> pd.DataFrame:
+        try:
+            return read_table(self.name if self.content is None else self.content, **self.arguments)
+        except FileNotFoundError:
+            raise ValueError(
+                f"There is no file {self.name!r}, looking from {Path.cwd()}."
+            ) from None
+
+    def choosing(self, choice: dict[str, Any]) -> Self:
+        longer = {
+            name: [*self.arguments[name], *choice[name]]
+            for name in _CUMULATIVE
+            if name in choice and name in self.arguments
+        }
+        return replace(self, arguments=self.arguments | choice | longer)
+
+    @property
+    def code(self) -> str:
+        call = ", ".join(filter(None, [repr(self.name), as_code(self.arguments)]))
+        remark = "" if self.content is None else "  # once it is beside this notebook"
+        return f"table = ll.read_table({call}){remark}"
+
+
+def as_code(arguments: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in arguments.items())

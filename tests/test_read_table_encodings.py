@@ -1,0 +1,73 @@
+"""Text that is not Unicode keeps its letters, or the reader asks."""
+
+import pytest
+
+import lessonlib as ll
+from benchmarks.encodings import LANGUAGES, count
+from lessonlib.data.tables import UnclearFile
+
+
+def saved(names, encoding):
+    rows = (f"{name};{i},5;{i * i}\r\n" for i, name in enumerate(names))
+    return "".join(["item;price;stock\r\n", *rows]).encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        *(
+            ("cp1252", [name, "tea"])
+            for name in ["año", "Größe", "café", "price (£)", "m³", "O’Neil", "a\xa0€", "µg/l"]
+        ),
+        ("cp1252", ["São Paulo", "Málaga", "Besançon", "Malmö"]),
+        ("cp1250", ["Łódź", "Kraków", "Gdańsk", "Wrocław"]),
+        ("cp1250", ["Plzeň", "České Budějovice", "Třebíč"]),
+        ("cp1257", ["Rīga", "Liepāja", "Jūrmala", "Cēsis"]),
+        ("cp1251", ["Москва", "Казань"]),
+        ("cp1253", ["Αθήνα", "Πάτρα"]),
+        ("cp1255", ["ירושלים", "חיפה"]),
+        ("cp1256", ["القاهرة", "الإسكندرية"]),
+    ],
+)
+def test_a_windows_file_keeps_its_letters(encoding, names):
+    table = ll.read_table(saved(names, encoding))
+    assert table["item"].tolist() == names
+    assert encoding in table.attrs["notes"][0]
+
+
+def test_the_first_accent_may_come_late():
+    names = ["tea"] * 100_000 + ["Łódź", "Gdańsk", "Wrocław"]
+    assert ll.read_table(saved(names, "cp1250"))["item"].tolist() == names
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Łódź", "tea"]),
+        ("cp1254", ["İstanbul", "Eskişehir", "Muğla", "Diyarbakır"]),
+        ("cp932", ["東京都", "大阪府", "北海道"]),
+    ],
+)
+def test_a_close_call_shows_each_spelling(encoding, names):
+    content = saved(names, encoding)
+    with pytest.raises(UnclearFile, match=f'encoding="{encoding}" gives .{names[0]}') as unclear:
+        ll.read_table(content)
+    assert {"encoding": encoding} in unclear.value.choices
+    assert ll.read_table(content, encoding=encoding)["item"].tolist() == names
+
+
+@pytest.mark.parametrize("group", LANGUAGES)
+def test_letters_are_seldom_wrong(group):
+    found = count(LANGUAGES[group], rows=30, runs=4, seed=11)
+    assert found["wrong"] <= 0.03 * found.total()
+
+
+def test_a_line_pasted_into_a_unicode_file_is_named():
+    content = saved(["Köln", "Bonn"], "utf-8") + "Düren;1;2\r\n".encode("cp1252")
+    with pytest.raises(ValueError, match="line 4"):
+        ll.read_table(content)
+
+
+def test_a_picture_is_not_taken_for_text():
+    with pytest.raises(ValueError, match="neither xlsx nor text"):
+        ll.read_table(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))
