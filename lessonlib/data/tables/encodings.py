@@ -1,7 +1,5 @@
 """From bytes to text. chardet scores the encodings, and a close call is put to the user."""
 
-import re
-
 from lessonlib.data.tables.options import UnclearFile
 
 _WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
@@ -12,7 +10,7 @@ _WEIGHTS |= dict.fromkeys(["cp1251", "cp1253", "cp1255", "cp1256", "cp874"], 0.4
 _EAST_ASIAN = ["cp932", "gb18030", "cp949", "big5hkscs"]
 _CLEAR_LEAD, _LEAST_SCORE = 1.45, 0.005
 _SAMPLE = 1_000_000
-_WORD = re.compile(rb"[@-\x9f\xa1-\xff]{3,}|[\x80-\x9f\xa1-\xff]{2}")  # "£" and "m³" tell nothing
+_ONLY_WORDS = bytes.maketrans(bytes([*range(ord("@")), 0xA0]), b" " * 65)
 _PUNCTUATION = "€…‘’“”–—".encode(_WESTERN)  # which the Windows alphabets share
 
 
@@ -47,7 +45,9 @@ def _scores(sample: bytes, candidates: list[str]) -> dict[str, float]:
 
 
 def _code_page(lines: bytes) -> str:
-    words = dict.fromkeys(_WORD.findall(lines)[: -1 if len(lines) == _SAMPLE else None])
+    pieces = lines.translate(_ONLY_WORDS).split()[: -1 if len(lines) == _SAMPLE else None]
+    # "£" and "m³" are too short to tell anything, but two bytes may be a Chinese word.
+    words = [w for w in dict.fromkeys(pieces) if len(w) > 2 or (len(w) == 2 and min(w) > 127)]
     if not (
         telling := [word for word in words if not word.translate(None, _PUNCTUATION).isascii()]
     ):

@@ -1,13 +1,14 @@
 """What the shape of a number says of its sign, unit and decimal mark."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow.compute as pc
 
 from lessonlib.data.tables.grid import Strings, matches
-from lessonlib.data.tables.patterns import GROUPERS, INFINITY, MINUSES, NUMBER
+from lessonlib.data.tables.patterns import BARE_NUMBER, GROUPERS, INFINITY, MINUSES, NUMBER
 
 OTHER_MARK = {".": ",", ",": "."}
 # Thousands come in threes, or in India in twos and then a three.
@@ -37,12 +38,14 @@ class Notation:
 
 def find_notations(shapes: Strings) -> dict[int, Notation]:
     """The notation of each shape that is a number, by its position."""
-    positions = np.flatnonzero(matches(shapes, NUMBER))
-    parts = pc.extract_regex(shapes.take(positions), f"^{NUMBER}$").to_pylist()
+    # Arrow compiles a pattern for each call, and the long one would take most of the time.
+    pattern = BARE_NUMBER if matches(shapes, f"{BARE_NUMBER}|\\D*").all() else NUMBER
+    positions = np.flatnonzero(matches(shapes, pattern))
+    parts = pc.extract_regex(shapes.take(positions), f"^{pattern}$").to_pylist()
     found = {
         int(i): notation
         for i, p in zip(positions, parts, strict=True)
-        if (notation := _notation(p))
+        if (notation := _notation(defaultdict(str, p)))
     }
     return found | {int(i): Notation() for i in np.flatnonzero(matches(shapes, INFINITY))}
 

@@ -18,6 +18,7 @@ NUMBER = (
     f"{_SPACE}(?P<sign3>[{MINUSES})]?){_SPACE}(?P<after>{_CURRENCY}|%|{_MEASURE})?{_SPACE}"
     r"(?P<sign4>\)?)"
 )
+BARE_NUMBER = r"(?P<sign1>-?)(?P<digits>\d(?:[\d.,]*\d)?)"  # the commonest case of that
 INFINITY = "(?i:[-+]?inf(?:inity)?)"
 
 LETTER = "[A-Za-zÀ-ſА-я]"  # RE2 takes milliseconds to compile the class of all letters
