@@ -222,6 +222,11 @@ def test_the_form_asks_about_an_unclear_file_and_its_code_keeps_the_answers(tmp_
     exec(html.unescape(re.search("<pre[^>]*>(table = .*?)</pre>", shown, re.S)[1]), names)
     assert_allclose(names["fit"].theta, form.analysis.fit.theta)
 
+    form.undo.children[0].value = True
+    assert (form.table, form.analysis) == (None, None)
+    form.choices.children[2].value = True  # skip=[3]
+    assert "line 5 is &#x27;let" in form.problem.value
+
     path.write_text("area;rent\n40;1,25\n55;1,9\n")
     form.path.value = f" {path}"  # a new file starts with no answers
     assert form.table["rent"].tolist() == [1.25, 1.9]

@@ -164,6 +164,12 @@ def test_missing_words_and_truths():
     assert column("1.5", "-999.0", missing=-999).isna().tolist() == [False, True]
 
 
+def test_a_skipped_line_is_noted():
+    assert read("a,b\n1,2\n3,4\n", skip=3).attrs["notes"] == [
+        "Left out line 3 ('3 | 4'): named in skip=."
+    ]
+
+
 def test_one_column_settles_another():
     table = read("a;b;c;d\n1.234;2,5;01/02/2024;13/02/2024\n")
     assert (table["a"][0], table["c"][0]) == (1234, pd.Timestamp("2024-02-01"))

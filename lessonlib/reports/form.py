@@ -39,15 +39,13 @@ class Picker:
         self.problem, self._findings, self._forecast = w.HTML(), w.HTML(), w.HTML()
         for text in self._findings, self._forecast:
             text.add_class("jp-RenderedHTMLCommon")  # which styles its tables as an output's are
-        self._box = w.VBox(
-            [
-                w.Box([self.path, self.upload], layout=_WRAP),
-                w.Box([self.target, self.ordered], layout=_WRAP),
-                w.Label("Press each feature to use:"),
-                *(self.features, self._findings, self.fields),
-                *(self.problem, self.choices, self._forecast),
-            ]
-        )
+        self.undo = w.Box()
+        target = w.Box([self.target, self.ordered], layout=_WRAP)
+        columns = [target, w.Label("Press each feature to use:"), self.features]
+        self._columns = w.VBox(columns, layout={"display": "none"})
+        file = w.Box([self.path, self.upload, self.undo], layout=_WRAP)
+        below = [self._findings, self.fields, self.problem, self.choices, self._forecast]
+        self._box = w.VBox([file, self._columns, *below])
         self._when(self.path, lambda: self.open(Reading(self.path.value.strip().strip("\"'"))))
         self._when(self.upload, self._open_upload)
         self._when(self.target, self._analyse)
@@ -57,27 +55,35 @@ class Picker:
         """Offer the columns of a table, or of a file, or else the ways to read that file."""
         self._clear()
         self.table, self.target.options, self.ordered.value = None, [], False
-        for box in self.features, self.choices:
+        self._columns.layout.display = "none"
+        for box in self.features, self.choices, self.undo:
             _replace_children(box, [])
-        try:
-            table = source.table() if isinstance(source, Reading) else source
-        except UnclearFile as unclear:
-            assert isinstance(source, Reading)
-            answers = [self._answer(source, choice) for choice in unclear.choices]
-            self.choices.children = [w.Label("Press your answer:"), *answers]
-            raise
+        table = self._read(source) if isinstance(source, Reading) else source
         self._reading = source.code if isinstance(source, Reading) else ""
         if len(table.columns) > MOST_COLUMNS:
             raise ValueError(f"The form has room for {MOST_COLUMNS} columns. Use ll.analyse.")
         self.table, self.target.options = table, [(str(name), name) for name in table.columns]
-        self.target.index = len(table.columns) - 1
+        self.target.index, self._columns.layout.display = len(table.columns) - 1, None
         buttons = [w.ToggleButton(description=str(n), layout={"width": "auto"}) for n in table]
         _replace_children(self.features, [self._when(b, self._analyse) for b in buttons])
         self._analyse()
 
-    def _answer(self, reading: Reading, choice: dict[str, Any]) -> w.Widget:
-        button = w.ToggleButton(description=as_code(choice), layout={"width": "auto"})
-        return self._when(button, lambda: self.open(reading.choosing(choice)))
+    def _read(self, reading: Reading) -> pd.DataFrame:
+        if reading.arguments:
+            afresh = Reading(reading.name, reading.content)
+            self.undo.children = [self._opener("undo my answers", afresh)]
+        try:
+            return reading.table()
+        except UnclearFile as unclear:
+            answers = [self._opener(as_code(c), reading.choosing(c)) for c in unclear.choices]
+            for button in answers:
+                button.style.font_family = "monospace"  # in which "." is easier to tell from ","
+            self.choices.children = [w.Label("Press your answer:"), *answers]
+            raise
+
+    def _opener(self, label: str, reading: Reading) -> w.Widget:
+        button = w.ToggleButton(description=label, layout={"width": "auto"})
+        return self._when(button, lambda: self.open(reading))
 
     @contextmanager
     def _quietly(self) -> Iterator[None]:

@@ -16,7 +16,8 @@ def without_blanks(grid: Grid, skip: tuple[int, ...]) -> Grid:
     is_kept = np.zeros(len(grid), dtype=bool)
     for column in grid.columns:
         is_kept |= is_filled(column)
-    grid = grid.keep(is_kept & ~np.isin(grid.lines, skip))
+    grid = grid.keep(is_kept)
+    grid = grid.leave_out(np.flatnonzero(np.isin(grid.lines, skip)), "named in skip=")
     if not len(grid):
         raise ValueError("The file is empty.")
     return grid

@@ -31,7 +31,7 @@ class Block(NamedTuple):
 
 def read_delimited(content: bytes, encoding: str | None, separator: str | None) -> Grid:
     require_within("lines", _count(content, "\n") or _count(content, "\r"))
-    content, encoding = decode(content, encoding)
+    content, found = decode(content, encoding)
     content = content.removeprefix(BOM_UTF8)
     if b"\n" not in content[:_SAMPLE]:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -42,7 +42,7 @@ def read_delimited(content: bytes, encoding: str | None, separator: str | None) 
         each(lambda j: _join(blocks, j), range(width)),
         np.concatenate([np.empty(0, np.int64), *(block.lines for block in blocks)]),
         separator,
-        notes=[] if encoding.lower().startswith("utf") else [_GUESSED.format(encoding)],
+        notes=[] if encoding or found.startswith("utf") else [_GUESSED.format(found)],
     )
 
 
