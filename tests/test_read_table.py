@@ -33,6 +33,13 @@ def doubt(text, /, **options):
         return str(unclear)
 
 
+def answers(text, message):
+    """The table that each choice gives, once the question has been asked."""
+    with pytest.raises(UnclearFile, match=message) as unclear:
+        read(text)
+    return [read(text, **choice) for choice in unclear.value.choices]
+
+
 def column(*cells, **options):
     return read("id;v\n" + "".join(f"{i};{c}\n" for i, c in enumerate(cells)), **options)["v"]
 

@@ -10,6 +10,7 @@ from lessonlib.data.tables.grid import Grid, is_filled, mask, matches
 from lessonlib.data.tables.options import UnclearFile
 
 _NOTE = re.compile(r"[*†‡©]|# |(notes?|sources?|quelle|fuente|fonte|nota)\s*:", re.IGNORECASE)
+_STROKES = "-=_─"
 
 
 def without_blanks(grid: Grid, skip: tuple[int, ...]) -> Grid:
@@ -33,9 +34,9 @@ def without_furniture(grid: Grid, headings: list[str | None]) -> Grid:
         for column, heading in zip(grid.columns, headings, strict=True):
             again &= mask(pc.equal(column.take(alike).fill_null(""), heading or ""))
         grid = grid.leave_out(alike[again], "the header again")
-    lead = grid.columns[j]
-    drawn = np.flatnonzero(mask(pc.starts_with(lead, "---")) | mask(pc.starts_with(lead, "===")))
-    rules = (row for row in drawn.tolist() if not "".join(grid.row(row)).strip("-=+ "))
+    starts = [mask(pc.starts_with(grid.columns[j], stroke * 3)) for stroke in _STROKES]
+    drawn = np.flatnonzero(np.any(starts, axis=0)).tolist()
+    rules = (row for row in drawn if not "".join(grid.row(row)).strip(f"{_STROKES}+┼ "))
     grid = grid.leave_out(rules, "a ruled line")
     if len(headings) - headings.count(None) < 2 or not len(grid):
         return grid

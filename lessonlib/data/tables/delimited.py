@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
@@ -18,6 +19,7 @@ from lessonlib.data.tables.limits import require_room, require_within
 from lessonlib.data.tables.separator import find_separator
 
 _GUESSED = "Decoded as {}. If any letters look wrong, name the right one with encoding=."
+_QUOTED_START = re.compile(rb'"[^\n]*"\r?\n"')
 _SAMPLE = 200_000
 _EDGE = 8_000  # bytes at each end of a file, where titles and footnotes make lines uneven
 
@@ -32,6 +34,11 @@ class Block(NamedTuple):
 def read_delimited(content: bytes, encoding: str | None, separator: str | None) -> Grid:
     require_within("lines", _count(content, "\n") or _count(content, "\r"))
     content, found = decode(content, encoding)
+    notes = [] if encoding or found.startswith("utf") else [_GUESSED.format(found)]
+    if (nul := content.find(b"\0")) >= 0:
+        line = _count(content[:nul], "\n") + 1
+        notes.append(f"Left out stray NUL bytes, the first on line {line}.")
+        content = content.replace(b"\0", b"")
     content = content.removeprefix(BOM_UTF8)
     if b"\n" not in content[:_SAMPLE]:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -42,7 +49,8 @@ def read_delimited(content: bytes, encoding: str | None, separator: str | None) 
         each(lambda j: _join(blocks, j), range(width)),
         np.concatenate([np.empty(0, np.int64), *(block.lines for block in blocks)]),
         separator,
-        notes=[] if encoding or found.startswith("utf") else [_GUESSED.format(found)],
+        is_quoted=bool(_QUOTED_START.match(content)),
+        notes=notes,
     )
 
 

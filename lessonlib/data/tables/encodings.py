@@ -1,8 +1,11 @@
 """From bytes to text. chardet scores the encodings, and a close call is put to the user."""
 
+import re
+
 from lessonlib.data.tables.options import UnclearFile
 
 _WIDE = ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+_NOT_NARROW = re.compile(rb"^\xff\xfe|^\xfe\xff|[\x01-\x08\x0e-\x19]")
 _WESTERN = "cp1252"
 # Western is the commonest. Another script, when it is the right one, wins by a long way.
 _WEIGHTS = {_WESTERN: 1.7} | dict.fromkeys(["cp1250", "cp1254", "cp1257", "cp850", "mac-roman"], 1)
@@ -16,7 +19,7 @@ _PUNCTUATION = "€…‘’“”–—".encode(_WESTERN)  # which the Windows 
 
 def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, and the name of the encoding that it had."""
-    if not encoding and b"\0" in content[:100]:
+    if not encoding and b"\0" in content[:100] and not _has_stray_nuls(content[:10_000]):
         encoding = next(iter(_scores(content[:_SAMPLE], _WIDE)))
     try:
         text = content.decode(encoding or "utf-8")
@@ -32,6 +35,12 @@ def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
             "that line, or name the file's own with encoding=."
         ) from None
     return (text.encode(), encoding) if encoding else (content, "utf-8")
+
+
+def _has_stray_nuls(start: bytes) -> bool:
+    """UTF-16 has a NUL for every line at least, and a binary file has other control codes."""
+    is_sparse = len(re.findall(b"\0+", start)) < max(2, start.count(b"\n"))
+    return is_sparse and not _NOT_NARROW.search(start)
 
 
 def _scores(sample: bytes, candidates: list[str]) -> dict[str, float]:

@@ -26,6 +26,7 @@ class Grid:
     columns: list[Strings]
     lines: NDArray[np.int64]  # as an editor or a spreadsheet numbers them
     separator: str = ""
+    is_quoted: bool = False  # whether the names and the next cell are in quotes, as R writes them
     sheet: str | None = None
     stored: dict[int, Array] = field(default_factory=dict)  # a sheet's true numbers, else NaN
     notes: list[str] = field(default_factory=list)  # what the table does not show

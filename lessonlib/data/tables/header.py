@@ -31,11 +31,17 @@ class Top:
         def where(pattern: str) -> Mask:
             return matches(cells, pattern).reshape(len(grid.columns), -1).T
 
-        is_filled, is_value, is_key = ~where(""), where(patterns.VALUE), where(".*:")
+        is_filled, is_value, is_key = ~where(""), where(patterns.VALUE), where(".+:")
+        is_word = ~is_value & ~where(patterns.MISSING)
         widths = is_filled.sum(axis=1)
-        is_remark = where("#[ A-Za-z].*")[:, 0] & (widths < widths.max())
+        is_spaced = grid.separator == " "  # which parts the # from its comment
+        is_hashed = where("#.*" if is_spaced else "#[ #A-Za-z].*")[:, 0]
+        below = int(np.argmin(is_hashed))
+        is_remark = is_hashed & (widths != widths[below] if is_spaced else widths < widths.max())
+        if below and _is_comment(grid.row(below - 1), is_value[below:], is_word[below:]):
+            is_remark[:below] = True
         is_remark |= is_key[:, 0] & (widths <= 2) & ~is_key[:, -1]
-        return cls(grid, is_filled, is_value, ~is_value & ~where(patterns.MISSING), is_remark)
+        return cls(grid, is_filled, is_value, is_word, is_remark)
 
     @property
     def widths(self) -> np.ndarray:
@@ -43,6 +49,22 @@ class Top:
 
     def follows_gap(self, row: int) -> bool:
         return bool(row == 0 or self.grid.lines[row] > self.grid.lines[row - 1] + 1)
+
+
+def _is_comment(cells: list[str], is_value: Mask, is_word: Mask) -> bool:
+    """Whether a line that starts with # has the names beneath it. "# x,y" may be they."""
+    is_typed = _is_typed(is_value, is_word)
+    if is_value[0].any() or not is_word[0, is_typed].all():
+        return False
+    is_prose = all(" " in cell.lstrip("# ") for cell in cells if cell)
+    has_figures = any(map(str.isdigit, "".join(cells)))
+    # One word above a column of values may be only a stray, so it takes two signs.
+    return bool(is_typed.sum() + is_prose + (is_prose and has_figures) >= 2)
+
+
+def _is_typed(is_value: Mask, is_word: Mask) -> Mask:
+    """Which columns hold mostly values, allowing for a name in the first row."""
+    return np.asarray(is_value.sum(axis=0) >= is_word[1:].sum(axis=0).clip(1))
 
 
 def find_header(grid: Grid) -> int:
@@ -75,7 +97,7 @@ def _likeliest(top: Top) -> int:
     widths, grid = top.widths, top.grid
     usual = Counter(sorted(widths[(widths > 1) & ~top.is_remark], reverse=True)).most_common(1)
     first = int(np.argmax(~top.is_remark & (widths >= (usual[0][0] if usual else 1))))
-    is_typed = top.is_value[first:].sum(axis=0) >= top.is_word[first + 1 :].sum(axis=0).clip(1)
+    is_typed = _is_typed(top.is_value[first:], top.is_word[first:])
     is_title = (widths == 1) & top.is_filled[:, np.argmax(top.is_filled[first])]
     if not is_typed.any():  # all words: only a row that is one cell short shows a blank heading
         is_short = (
@@ -87,6 +109,7 @@ def _likeliest(top: Top) -> int:
     if has_words[first] or _is_timeline(grid, first, top.is_value[first]):
         return _past_particulars(top, first, has_words & ~has_values)
     # That row is data, so the header is narrower: some of its cells are blank.
+    is_title &= not grid.is_quoted  # R's name for a single column
     is_names = has_words & ~is_title & (~top.is_remark | (widths == widths[first]))
     if is_names[:first].any():
         return int(np.flatnonzero(is_names[:first])[-1])

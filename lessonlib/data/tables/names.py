@@ -5,8 +5,9 @@ from collections import Counter
 
 import numpy as np
 
-from lessonlib.data.tables.grid import Grid
+from lessonlib.data.tables.grid import Grid, is_filled
 from lessonlib.data.tables.header import find_header
+from lessonlib.data.tables.options import UnclearFile
 
 
 def split_header(grid: Grid, lines: tuple[int, ...] | None) -> tuple[list[str | None], Grid]:
@@ -21,6 +22,33 @@ def split_header(grid: Grid, lines: tuple[int, ...] | None) -> tuple[list[str | 
     ]
     body = grid.leave_out(set(range(rows[-1])) - set(rows), "above the header")
     return headings, body.keep(np.arange(len(body)) >= len(set(rows)))
+
+
+def align_headings(
+    grid: Grid, headings: list[str | None], row_names: bool | None
+) -> list[str | None]:
+    """Fill out a header that is one cell shorter than every row, as R's is above row names."""
+    width = len(headings) - headings.count(None)
+    if width == len(headings):
+        return headings
+    extra = grid.columns[width]
+    if extra.null_count or not is_filled(extra).any():
+        return headings
+    if row_names is None and len(grid.columns[0].unique()) < len(grid):
+        return headings  # row names never repeat
+    if row_names is None and not grid.is_quoted:
+        raise UnclearFile(
+            f"There are more cells on {grid.quote(0)}, and on every line below, than in the "
+            "header. Pass row_names=True if the first cells are row names, as R's write.table "
+            "saves them, or row_names=False if the last column has no name. If a value holds "
+            f"{grid.separator!r}, put quotes round it.",
+            {"row_names": True},
+            {"row_names": False},
+        )
+    blank = width if row_names is False else 0
+    if not blank:
+        grid.notes.append("The header is one cell short, so the first column holds row names.")
+    return [*headings[:blank], "", *headings[blank:-1]]
 
 
 def unique_names(headings: list[str]) -> list[str]:

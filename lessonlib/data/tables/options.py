@@ -21,6 +21,7 @@ class Options:
     skip: tuple[Any, ...]
     totals: str | None
     pad: bool
+    row_names: bool | None
     decimal: str | None
     date_order: str | None
     missing: tuple[Any, ...]

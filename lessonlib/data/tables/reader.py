@@ -8,7 +8,7 @@ import pandas as pd
 from lessonlib.data.tables.body import require_even, without_blanks, without_furniture
 from lessonlib.data.tables.delimited import read_delimited
 from lessonlib.data.tables.grid import Grid, is_filled
-from lessonlib.data.tables.names import split_header, unique_names
+from lessonlib.data.tables.names import align_headings, split_header, unique_names
 from lessonlib.data.tables.options import Options, several
 from lessonlib.data.tables.source import Source, read_bytes
 from lessonlib.data.tables.totals import read_without_totals
@@ -25,6 +25,7 @@ def read_table(
     skip: int | Iterable[int] = (),
     totals: Literal["drop", "keep"] | None = None,
     pad: bool = False,
+    row_names: bool | None = None,
     decimal: Literal[".", ","] | None = None,
     date_order: Literal["dmy", "mdy", "ymd"] | None = None,
     missing: str | float | Iterable[str | float] = (),
@@ -42,6 +43,7 @@ def read_table(
     skip: lines to leave out.
     totals: whether to "drop" or "keep" rows that are labelled as totals.
     pad: whether a short line ends in missing values.
+    row_names: whether a header that is one cell short lacks its first name, or else its last.
     decimal: the mark before the decimals.
     date_order: how to read 01/02/03.
     missing: further values that mean missing, such as ["unknown", -999].
@@ -52,6 +54,7 @@ def read_table(
         skip=several(skip),
         totals=totals,
         pad=pad,
+        row_names=row_names,
         decimal=decimal,
         date_order=date_order,
         missing=several(missing),
@@ -62,6 +65,7 @@ def read_table(
     grid = without_furniture(grid, headings)
     if not len(grid):
         raise ValueError(f"The file has the names {[*filter(None, headings)][:10]}, but no rows.")
+    headings = align_headings(grid, headings, options.row_names)
     require_even(grid, headings, options.pad)
     table = read_without_totals(grid, _name_columns(grid, headings, options), options)
     table.attrs["notes"] = grid.notes

@@ -5,11 +5,14 @@ import re
 from contextlib import suppress
 
 from lessonlib.data.tables.options import UnclearFile
+from lessonlib.data.tables.spaces import is_spaced
 
 NONE = "\x1f"  # stands in for the separator of a file with one column
 _CANDIDATES = "\t;|,"  # a comma is last, as the likeliest to be part of a value
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*(?=\r?\n)', re.IGNORECASE)
 _QUOTED = re.compile(r'(?<![^\n\t;|, ])"[^"]*(?:""[^"]*)*"')
+_QUOTED_NAMES = re.compile(r'"[^"\n]*"( "[^"\n]*")+\r?\n|"[^"\n]*"\r?\n"[^"\n]*" \S')
+_DECIMAL_COMMA = re.compile(r"\d,\d")
 _WRAPPED = re.compile(r'"[^\n,;]*[,;].*(\n"[^\n,;]*[,;].*)+')
 _COMMA_NUMBER = re.compile(r"\W*(\d+|\d{1,3}([. \xa0]\d{3})+)(,\d+)?\W*")
 
@@ -35,6 +38,9 @@ def _sniff(sample: str) -> str:
             {"separator": ""},
         )
     if lines[1:] and not set(lines[0]) & set(_CANDIDATES):
+        is_unmarked = not set(_DECIMAL_COMMA.sub("", "".join(lines))) & set(_CANDIDATES)
+        if is_unmarked and is_spaced(lines, is_quoted=bool(_QUOTED_NAMES.match(sample))):
+            return " "
         numbers = [line for line in lines[1:] if "," in line]
         if numbers and all(_COMMA_NUMBER.fullmatch(line.strip(", \r") + "0") for line in numbers):
             return ""  # one name above decimal commas
