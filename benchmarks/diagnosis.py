@@ -11,6 +11,7 @@ from statistics import median
 from zlib import crc32
 
 import numpy as np
+import pandas as pd
 import statsmodels.api as sm
 from matplotlib.figure import Figure
 from scipy import signal, special, stats
@@ -29,6 +30,20 @@ FEATURES = {
     ),
     "trend": lambda rng, n, d: np.column_stack([rng.normal(size=(n, d - 1)), np.arange(n)]),
 }
+# For each row, its group.
+GROUPS = {
+    "2 halves": lambda rng, n: np.arange(n) % 2,
+    "5 uneven": lambda rng, n: uneven(rng, n, 5),
+    "30 uneven": lambda rng, n: uneven(rng, n, 30),
+    "tens": lambda rng, n: np.arange(n) // 10,
+    "threes": lambda rng, n: np.arange(n) // 3,
+    "pairs": lambda rng, n: np.arange(n) // 2,
+}
+
+
+def uneven(rng, n, levels):
+    shares = 1 / np.arange(1, levels + 1)
+    return rng.choice(levels, n, p=shares / shares.sum())
 
 
 def bend(shape, X):
@@ -42,6 +57,10 @@ def along(X):
     return (X[:, -1] - X[:, -1].min()) / np.ptp(X[:, -1])
 
 
+def ranked(X):
+    return along(stats.rankdata(X, axis=0))
+
+
 def echo(fresh):
     return signal.lfilter([0.8], [1, -0.6], np.append(fresh[0] / 0.8, fresh[1:]))
 
@@ -51,11 +70,13 @@ FAULTS = {
     "none": (None, lambda rng, X, e: e),
     "parabola": ("linearity", lambda rng, X, e: e + 0.5 * bend(along(X) ** 2, X)),
     "logarithm": ("linearity", lambda rng, X, e: e + 0.5 * bend(np.log(along(X) + 0.05), X)),
-    "funnel": ("homoscedasticity", lambda rng, X, e: e * (1 + 3 * along(X))),
-    "funnel by rank": (
-        "homoscedasticity",
-        lambda rng, X, e: e * 4 ** along(stats.rankdata(X, axis=0)),
+    "three waves": (
+        "linearity",
+        lambda rng, X, e: e + 0.5 * bend(np.sin(6 * np.pi * ranked(X)), X),
     ),
+    "step": ("linearity", lambda rng, X, e: e + 0.5 * bend(ranked(X) > 0.5, X)),
+    "funnel": ("homoscedasticity", lambda rng, X, e: e * (1 + 3 * along(X))),
+    "funnel by rank": ("homoscedasticity", lambda rng, X, e: e * 4 ** ranked(X)),
     "AR(1)": ("independence", lambda rng, X, e: echo(e)),
     "exponential": ("normality", lambda rng, X, e: rng.exponential(size=len(e))),
     "t(3)": ("normality", lambda rng, X, e: rng.standard_t(3, len(e))),
@@ -64,6 +85,10 @@ FAULTS = {
 
 def draw(rng, fault, features, n, d, model="linear"):
     """Features and a target. Among several features, the last is a minor one."""
+    if features in GROUPS:
+        X, y = draw(rng, fault, "uniform", n, d)
+        groups = GROUPS[features](rng, n)
+        return pd.DataFrame(X).assign(group=pd.Categorical(groups)), y + rng.normal(size=n)[groups]
     X = FEATURES[features](rng, n, d)
     mean = ll.maths.standardise(X) @ np.append(np.full(d - 1, 2.0), 0.3 if d > 1 else 2)
     if model == "linear":
@@ -96,10 +121,10 @@ def named_and_alone(fault, found):
     )
 
 
-def print_table(title, rows, cell):
-    print(f"\n{title}\n\n| | {' | '.join(FEATURES)} |\n|---|{'---|' * len(FEATURES)}")
+def print_table(title, rows, cell, kinds=FEATURES):
+    print(f"\n{title}\n\n| | {' | '.join(kinds)} |\n|---|{'---|' * len(kinds)}")
     for label, row in rows.items():
-        print(f"| {label} | {' | '.join(cell(kind, *row) for kind in FEATURES)} |", flush=True)
+        print(f"| {label} | {' | '.join(cell(kind, *row) for kind in kinds)} |", flush=True)
 
 
 def print_rates(runs, seed):
@@ -119,6 +144,10 @@ def print_rates(runs, seed):
         print_table(f"Sound {model} fits: % with any violation, of {2 * runs}", rows, alarms)
         rows = {f"{fault}, d = {d}": (fault, d, model) for fault, d in product(faults, (1, 5))}
         print_table(f"Faulty {model} fits, n = 200: % named / alone, of {runs}", rows, catches)
+    rows = {f"n = {n}": (n, 1, "linear") for n in (40, 200)}
+    print_table(
+        f"Sound fits with a category: % with any violation, of {2 * runs}", rows, alarms, GROUPS
+    )
 
 
 def direct_checks(X, y):

@@ -149,7 +149,7 @@ def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
         (survey, {"target": "Mass", "features": "sex"}, "Did you mean 'mass'"),
         (survey, {"target": "mass", "features": []}, "at least one feature"),
         (survey, {"target": "mass", "features": ["mass"]}, "cannot also be a feature"),
-        (survey, {"target": "species", "features": "mass"}, "two classes, but 'species' has 3"),
+        (survey, {"target": "species", "features": "mass"}, "two labels, but 'species' has 3"),
         (survey, {"target": "mass", "features": "sex", "new": {"age": 3}}, "no feature named"),
         (survey, {"target": "mass", "features": "sex", "new": {"sex": "m"}}, "one of"),
         (survey.assign(gap=np.nan), {"target": "mass", "features": "gap"}, "'gap': 344"),
@@ -230,3 +230,61 @@ def test_the_form_asks_about_an_unclear_file_and_its_code_keeps_the_answers(tmp_
     path.write_text("area;rent\n40;1,25\n55;1,9\n")
     form.path.value = f" {path}"  # a new file starts with no answers
     assert form.table["rent"].tolist() == [1.25, 1.9]
+
+
+def run_its_code(analysis, table):
+    names = {"ll": ll, "table": table}
+    exec(analysis.code, names)
+    assert_allclose(names["fit"].theta, analysis.fit.theta)
+    assert names["error"] == pytest.approx(analysis.held_out.error)
+
+
+def test_codes_that_were_kept_as_text_are_categories():
+    lines = (f"{i % 3 + 1:03},{i:03},{[10, 50, 10][i % 3] + i % 7 / 10}\n" for i in range(60))
+    table = ll.read_table("".join(["store,ref,y\n", *lines]).encode())
+    analysis = ll.analyse(table, "y", "store", new={"store": "002"})
+    assert analysis.forecast.value == pytest.approx(table["y"][1::3].mean())
+    run_its_code(analysis, table)
+    with pytest.raises(ValueError, match="'ref' is text with 60 different values"):
+        ll.analyse(table, "y", "ref")
+
+
+def test_dates_overrule_the_order_of_the_rows():
+    walk = np.random.default_rng(0).normal(size=(2, 120)).cumsum(axis=1)
+    table = pd.DataFrame({"day": pd.date_range("2024", periods=120), "x": walk[0], "y": walk[1]})
+    shuffled = table.sample(frac=1, random_state=1)
+    analysis = ll.analyse(shuffled, "y", ["day", "x"], ordered=True)
+    assert analysis.held_out == ll.analyse(table, "y", ["day", "x"], ordered=True).held_out
+    assert "independence" in analysis.report.violations
+    run_its_code(analysis, shuffled)
+    assert "not in order of day" in ll.analyse(shuffled, "y", "x", ordered=True).notes[0]
+
+    years = table.drop(columns="day").assign(Year=range(1900, 2020))
+    backwards = ll.analyse(years[::-1], "y", "x", ordered=True)
+    assert backwards.held_out == ll.analyse(years, "y", "x", ordered=True).held_out
+
+
+def test_a_stray_third_label_is_named():
+    table = pd.DataFrame({"x": np.arange(100) % 7, "y": np.arange(100) % 2})
+    assert not ll.analyse(table, "y", "x").notes
+    table.loc[17, "y"] = 9
+    assert "row 17 is 9" in ll.analyse(table, "y", "x").notes[0]
+    with pytest.raises(ValueError, match="unknown: 1"):
+        ll.analyse(table.assign(y=table["y"].map({0: "no", 1: "yes", 9: "unknown"})), "y", "x")
+
+
+def test_a_score_on_few_of_one_label_says_so():
+    table = pd.DataFrame({"x": np.arange(100) % 7, "y": np.arange(100) % 20 == 0})
+    assert "had the rarer label" in " ".join(repr(ll.analyse(table, "y", "x")).split())
+
+
+def test_an_effect_is_given_for_a_step_that_the_feature_can_take():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"share": rng.uniform(0, 0.3, 300), "income": rng.normal(5e4, 2e4, 300)})
+    assert (
+        ll.fit_linear(X, 200 * X["share"])
+        .explain()
+        .startswith("A rise of 0.01 in share goes with 2 ")
+    )
+    fit = ll.fit_logistic(X, X["income"] + rng.normal(0, 3e4, 300) > 5e4)
+    assert f"10,000 in income goes with {np.exp(1e4 * fit.theta[2]):.4g} " in fit.explain("income")

@@ -13,6 +13,9 @@ from statsmodels.stats.diagnostic import acorr_breusch_godfrey
 
 import lessonlib as ll
 from lessonlib.models.diagnosis.close_calls import likelihood_ratio
+from lessonlib.models.diagnosis.echo import find_echo
+from lessonlib.models.diagnosis.regression import Regression
+from lessonlib.models.diagnosis.steps import best_cut
 
 rng = np.random.default_rng(0)
 x, other, noise = rng.uniform(1, 5, 200), rng.normal(size=200), rng.normal(size=200)
@@ -90,6 +93,14 @@ def test_cooks_distances_are_those_of_the_fit_and_of_statsmodels():
         ({"x": x, "z": other}, 2 * x * other, {}, "linearity", "interaction of x and z"),
         ({"x": x, "g": group}, 3 * x * (group == "b"), {}, "linearity", "interaction of x and g"),
         (x, 3 * np.sin(2 * x), {}, "linearity", "a flexible curve of x"),
+        (
+            x,
+            3 * np.sin(6 * np.pi * (x - x.min()) / np.ptp(x)),
+            {},
+            "linearity",
+            "if the pattern repeats",
+        ),
+        (x, 10.0 * (x > 3), {}, "linearity", "a step where x passes 3."),
         (x, 9 + x, {"intercept": False}, "linearity", "Leave out intercept=False"),
         (x, x**2, {"ridge": 500}, "linearity", "the square of x"),
         ({"x": x, "g": group}, 3 * noise * (group == "a"), {}, "homoscedasticity", "with g"),
@@ -149,6 +160,44 @@ def test_a_curve_with_no_noise_is_only_a_curve():
     for y in x**2, np.exp(x), np.log(x):
         assert diagnose(np.sort(x), np.sort(y)).violations == {"linearity"}
     assert "a perfect fit" in diagnose(x, x**2).verdicts["linearity"].evidence
+
+
+def test_a_step_among_many_rows_is_placed_exactly():
+    rng = np.random.default_rng(0)
+    u = rng.uniform(0, 10, 100_000)
+    report = diagnose(u, 30.0 * (u > 7) + rng.normal(size=len(u)))
+    assert report.violations == {"linearity"}
+    assert "passes 7." in report.verdicts["linearity"].summary
+
+
+def test_the_best_cut_is_the_one_that_least_squares_would_choose():
+    y = noise + 0.5 * (x > 2)
+    fit = ll.fit_linear({"x": x, "z": other}, y)
+    cut = best_cut(x, Regression.of(fit, fit.residuals, np.ones(200)))[0]
+
+    def error(at):
+        return sm.OLS(y, np.column_stack([np.ones(200), x, other, x > at])).fit().ssr
+
+    assert error(cut) == pytest.approx(min(map(error, np.sort(x)[9:-10])))
+
+
+def test_neighbours_that_share_a_parameter_get_calibrated_p_values():
+    rng, months = np.random.default_rng(0), pd.Categorical(np.arange(96) // 4)
+    fit = ll.fit_linear(months, rng.normal(size=96))
+    models = (Regression.of(fit, rng.normal(size=96), np.ones(96)) for _ in range(1000))
+    assert stats.kstest([find_echo(model).p_value for model in models], "uniform").pvalue > 0.01
+
+
+def test_a_group_with_no_noise_has_a_different_spread():
+    assert "homoscedasticity" in diagnose(group, noise * (group != "a")).violations
+
+
+def test_codes_for_missing_are_found_although_they_hide_each_other():
+    coded = np.where(np.arange(200) % 50 == 7, -999, x)
+    report = diagnose({"age": coded}, x + noise)
+    assert [stray[:4] for stray in report.strays] == [("age", 7, "−999", 4)]
+    assert "Check the far-off values in age" in " ".join(repr(report).split())
+    assert not diagnose(np.exp(other), noise).strays
 
 
 def test_a_row_of_leverage_one_is_listed():

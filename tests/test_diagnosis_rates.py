@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 
 import lessonlib as ll
-from benchmarks.diagnosis import FEATURES, bend, echo, false_alarms, named_and_alone, simulate
+from benchmarks.diagnosis import (
+    FEATURES,
+    GROUPS,
+    bend,
+    echo,
+    false_alarms,
+    named_and_alone,
+    simulate,
+)
 
 SEED = 11
 
@@ -20,12 +28,24 @@ def test_sound_data_seldom_raises_an_alarm():
     )
 
 
+@pytest.mark.parametrize("groups", GROUPS)
+def test_small_groups_seldom_raise_an_alarm(groups):
+    found = [each for n in (40, 120) for each in simulate("none", groups, n, 1, 250, SEED)]
+    assert false_alarms(found) <= 0.07
+
+
+def test_runs_are_not_taken_for_a_wave_in_time():
+    assert named_and_alone("AR(1)", simulate("AR(1)", "trend", 200, 1, 100, SEED))[1] >= 0.75
+
+
 def test_sound_labels_seldom_raise_an_alarm():
     assert false_alarms(pooled("none", [(80, 1), (400, 3)], 15, "logistic")) <= 0.07
 
 
 @pytest.mark.parametrize("d", [1, 5])
-@pytest.mark.parametrize("fault", ["parabola", "funnel", "AR(1)", "exponential", "t(3)"])
+@pytest.mark.parametrize(
+    "fault", ["parabola", "three waves", "step", "funnel", "AR(1)", "exponential", "t(3)"]
+)
 def test_a_fault_is_named_and_usually_alone(fault, d):
     named, alone = named_and_alone(fault, pooled(fault, [(200, d)], 20))
     assert named >= 0.9
@@ -47,11 +67,9 @@ def test_long_tails_are_seldom_taken_for_a_funnel(fault):
     assert np.mean(["homoscedasticity" in each for each in found]) <= 0.08
 
 
-def test_a_curve_in_time_is_not_blamed_on_dependence():
-    assert (
-        sum("independence" in each for each in simulate("logarithm", "trend", 200, 1, 50, SEED))
-        <= 2
-    )
+@pytest.mark.parametrize("fault", ["logarithm", "three waves", "step"])
+def test_a_curve_in_time_is_not_blamed_on_dependence(fault):
+    assert sum("independence" in each for each in simulate(fault, "trend", 200, 1, 50, SEED)) <= 2
 
 
 def test_a_funnel_is_not_blamed_on_normality():

@@ -55,11 +55,7 @@ class Encoding:
                     f"{levels[0]!r}. "
                     f"Convert it first, with pd.to_numeric or pd.to_datetime. {_INSIST}"
                 )
-            if len(levels) > min(MOST_TEXT_LEVELS, max(10, len(column) / 2)):
-                raise ValueError(
-                    f"Column {name!r} is text with {len(levels):,} different values, such as "
-                    f"{levels[0]!r}. Drop it if it is an ID. {_INSIST}"
-                )
+            refuse_an_id(name, column)
         if len(levels) == 1:
             raise ValueError(f"Column {name!r} is constant: it is always {levels[0]!r}. Drop it.")
         return cls(name, "category", levels)
@@ -119,6 +115,16 @@ def text_levels(name: str, column: Column) -> tuple[Any, ...]:
     return tuple(seen[key] for key in sorted(seen))
 
 
+def refuse_an_id(name: str, column: Column, advice: str = "") -> None:
+    levels = column.unique()
+    if len(levels) > min(MOST_TEXT_LEVELS, max(10, len(column) / 2)):
+        ways = " ".join(filter(None, ["Drop it if it is an ID.", advice, _INSIST]))
+        raise ValueError(
+            f"Column {name!r} is text with {len(levels):,} different values, such as "
+            f"{levels[0]!r}. {ways}"
+        )
+
+
 def refuse_missing(name: str, column: Column) -> None:
     is_missing = column.isna()
     if column.dtype.kind == "O":
@@ -128,9 +134,10 @@ def refuse_missing(name: str, column: Column) -> None:
 
 
 def unusable(name: str, row: object, problem: str) -> ValueError:
+    how = "; table.dropna() drops the missing ones" * ("missing" in problem)
     return ValueError(
-        f"Column {name!r} has {problem} value in row {row}. Correct it, or leave such rows out of "
-        "both X and y; table.dropna() drops the missing ones."
+        f"Column {name!r} has {problem} value in row {row}. "
+        f"Correct it, or leave such rows out{how}."
     )
 
 

@@ -17,7 +17,7 @@ def why_outside(fitted: Columns, new: Array) -> list[str]:
     reasons = []
     for row, is_unusual in zip(new, _beyond_every_leverage(fitted, new), strict=True):
         beyond = [
-            f"The data has {name} only from {_shown(low, kind)} to {_shown(high, kind)}."
+            f"The data has {name} only from {as_written(low, kind)} to {as_written(high, kind)}."
             for (name, kind), value, low, high in zip(kinds, row, lows, highs, strict=True)
             if not low <= value <= high
         ]
@@ -35,7 +35,10 @@ def _beyond_every_leverage(fitted: Columns, new: Array) -> np.ndarray:
     return np.asarray(shape.variance_at(new) > (1 + 1e-6) * shape.variance_at(fitted.values).max())
 
 
-def _shown(value: float, kind: str) -> str:
+def as_written(value: float, kind: str, digits: int = 10) -> str:
     if kind == "date":
         return str(pd.Timestamp(value, unit="D").date())
-    return f"{value:,.10g}".replace("-", "−") + " days" * (kind == "duration")
+    commas = "," * bool(abs(value) >= 10_000)  # so that a year has none
+    return f"{float(f'{value:.{digits}g}'):{commas}.15g}".replace("-", "−") + " days" * (
+        kind == "duration"
+    )

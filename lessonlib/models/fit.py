@@ -15,7 +15,7 @@ from scipy.special import stdtr, stdtrit
 
 from lessonlib.data.inputs import Columns, Observations, read_like
 from lessonlib.maths import Array
-from lessonlib.models.extrapolation import why_outside
+from lessonlib.models.extrapolation import as_written, why_outside
 from lessonlib.models.solver import Solution, solve
 
 
@@ -90,14 +90,27 @@ class Fit(ABC):
                 f"There is no feature named {term!r}; there are {list(features.names)}."
             )
         encoding = next(encoding for encoding in features.encodings if term in encoding.terms)
-        coefficient = self.theta[self.has_intercept + features.names.index(term)]
+        column = features.names.index(term)
+        coefficient = self.theta[self.has_intercept + column]
         if encoding.kind == "category":
             baseline = f"{encoding.levels[0]}" if encoding.has_baseline else "a score of zero"
             change = f"Having {term}, as against {baseline},"
         else:
-            change = f"One more unit of {term}"
+            step = self._step(features.values[:, column], coefficient)
+            size = as_written(step, "number")
+            change = f"One more unit of {term}" if step == 1 else f"A rise of {size} in {term}"
+            coefficient *= step
         others = ", with the other features held fixed" if len(features.encodings) > 1 else ""
         return f"{change} goes with {self._effect(coefficient)}{others}."
+
+    def _step(self, values: Array, coefficient: float) -> float:
+        """One unit, unless the feature never changes by that much, or its effect is too slight."""
+        if not (sd := values.std()) or (np.ptp(values) >= 1 and self._is_readable(coefficient)):
+            return 1
+        return float(10 ** np.floor(np.log10(sd))) if np.ptp(values) < 1 or sd > 1 else 1
+
+    def _is_readable(self, coefficient: float) -> bool:
+        return True
 
     def extrapolation(self, X_new: ArrayLike) -> list[str]:
         """For each new row, why it lies outside the fitted rows, or "" if it does not."""

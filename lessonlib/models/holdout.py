@@ -27,6 +27,7 @@ class HeldOut:
     baseline: float
     accuracy: float | None = None
     baseline_accuracy: float | None = None
+    rarer: int | None = None  # how many tested rows have the rarer label
 
 
 def hold_out(
@@ -52,8 +53,10 @@ def hold_out(
     features, known, actual = test.iloc[:, :-1], train.iloc[:, -1], test.iloc[:, -1]
     if isinstance(fit, LinearFit):
         guesses = fit.predict(features), known.to_numpy(float).mean()
-        return HeldOut(*counts, *(maths.rmse(actual.to_numpy(float), guess) for guess in guesses))
+        error, baseline = (maths.rmse(actual.to_numpy(float), guess) for guess in guesses)
+        return HeldOut(*counts, error, baseline)
     y = (actual == fit.classes[1]).to_numpy(float)
     chances = fit.predict_proba(features), np.full(len(y), (known == fit.classes[1]).mean())
-    losses = [maths.log_loss(y, p) for p in chances]
-    return HeldOut(*counts, *losses, *(float(np.mean((p >= 0.5) == y)) for p in chances))
+    error, baseline = (maths.log_loss(y, p) for p in chances)
+    right, guessed = (float(np.mean((p >= 0.5) == y)) for p in chances)
+    return HeldOut(*counts, error, baseline, right, guessed, int(min(y.sum(), (1 - y).sum())))

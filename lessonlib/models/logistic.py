@@ -69,9 +69,12 @@ class LogisticFit(Fit):
             f"{self.log_loss:.4f}."
         )
 
+    def _is_readable(self, coefficient: float) -> bool:
+        """Near 1, or past what a float holds, an odds ratio's own digits would say nothing."""
+        return bool(0.005 < abs(coefficient) < 20)
+
     def _effect(self, coefficient: float) -> str:
-        # Near 1, or past what a float holds, the factor's own digits would say nothing.
-        readable = 0.005 < abs(coefficient) < 20
+        readable = self._is_readable(coefficient)
         factor = f"{np.exp(coefficient):.4g}" if readable else f"exp({coefficient:.4g})"
         return f"{factor} times the odds that {self.target} is {self.classes[1]}"
 

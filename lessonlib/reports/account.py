@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lessonlib.models import LinearFit
+from lessonlib.models.diagnosis.rules import listed
 from lessonlib.models.fit import plainly
 from lessonlib.reports.layout import wrap
 from lessonlib.reports.listing import plain_value
@@ -15,7 +16,7 @@ from lessonlib.reports.wording import PLAIN_NAMES
 if TYPE_CHECKING:
     from lessonlib.reports.analysis import Analysis
 
-MOST_EXPLAINED = 12
+MOST_EXPLAINED, FEW_OF_A_LABEL = 12, 5
 _GIVEN = "# Here, table is the DataFrame that was analysed."
 
 
@@ -44,9 +45,7 @@ def score_in_words(analysis: "Analysis") -> list[str]:
     score = analysis.held_out
     if isinstance(score, str):
         return [f"There is no score, as part of the rows could not be fitted and tested. {score}"]
-    how, rest = (
-        ("the earliest", "later ones") if analysis.report.ordered else ("a random", "others")
-    )
+    how, rest = ("the first", "later ones") if analysis.report.ordered else ("a random", "others")
     lines = [
         f"Fitted again to {how} {score.trained:,} rows, and tested on {score.tested:,} {rest}."
     ]
@@ -62,7 +61,11 @@ def score_in_words(analysis: "Analysis") -> list[str]:
             f"Always predicting the overall share gives {score.baseline:.3f}, and "
             f"{score.baseline_accuracy:.0%}."
         )
-    if score.error >= score.baseline:
+    if score.rarer is not None and score.rarer < FEW_OF_A_LABEL:
+        lines.append(
+            f"⚠ Only {score.rarer} of those rows had the rarer label, so this says little."
+        )
+    elif score.error >= score.baseline:
         lines.append("So on these rows the features did not help.")
     return lines
 
@@ -86,7 +89,9 @@ def forecast_in_words(analysis: "Analysis") -> list[str]:
     if analysis.is_never_negative and numbers[1] < 0:
         lines.append("⚠ It reaches below zero, and the data never does. Lesson 13 has a remedy.")
     if broken := sorted(PLAIN_NAMES.get(name, name) for name in analysis.report.violations):
-        lines.append(f"⚠ The interval assumes {' and '.join(broken)}, which the diagnosis rejects.")
+        lines.append(
+            f"⚠ The interval assumes {listed(tuple(broken))}, which the diagnosis rejects."
+        )
     return lines
 
 

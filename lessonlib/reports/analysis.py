@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
+from lessonlib.data.encoding import text_levels
 from lessonlib.models import LinearFit, LogisticFit, fit_linear, fit_logistic
 from lessonlib.models.holdout import HeldOut, hold_out
 from lessonlib.reports import account, listing
 from lessonlib.reports.report import Report, diagnose
+from lessonlib.reports.rows import choose_rows
 
 if TYPE_CHECKING:
     from lessonlib.plots.picture import Bundle
@@ -37,7 +39,7 @@ class Analysis:
     rows_used: int
     missing: Mapping[Hashable, int]
     notes: tuple[str, ...]
-    is_reversed: bool
+    _steps: str
     is_never_negative: bool
     fit: LinearFit | LogisticFit
     report: Report
@@ -97,14 +99,8 @@ def analyse(
         raise ValueError("Choose at least one feature.")
     if target in features:
         raise ValueError(f"{target!r} is the target, so it cannot also be a feature.")
-    notes = list(table.attrs.get("notes", ()))
-    if is_reversed := ordered and _runs_backwards(table):
-        notes.append("The dates run from newest to oldest, so the rows were taken in reverse.")
-    chosen = table[[*features, target]].iloc[:: -1 if is_reversed else 1]
-    missing = {name: int(count) for name, count in chosen.isna().sum().items() if count}
-    rows = chosen.dropna()
-    if rows.empty:
-        raise ValueError(f"No row has all of these columns. The numbers missing are {missing}.")
+    chosen = choose_rows(table, target, features, ordered)
+    rows, missing = chosen.complete, chosen.missing
     fitter = _choose_model(rows[target])
     try:
         fit = fitter(rows[features], rows[target])
@@ -112,7 +108,8 @@ def analyse(
             raise ValueError(f"{len(rows)} rows fit as many parameters exactly, and test nothing.")
     except ValueError as error:
         lost = f"{account.left_out(len(table), len(rows), missing)} " * bool(missing)
-        raise ValueError(f"{lost}{error}") from None
+        penalty = f" Only ll.{fitter.__name__} takes ridge=, so here try other features."
+        raise ValueError(f"{lost}{error}{penalty * ('ridge=' in str(error))}") from None
     try:
         held_out: HeldOut | str = hold_out(fitter, rows, ordered)
     except ValueError as reason:
@@ -122,8 +119,8 @@ def analyse(
         rows_in_table=len(table),
         rows_used=len(rows),
         missing=missing,
-        notes=tuple(notes),
-        is_reversed=is_reversed,
+        notes=(*chosen.notes, *_nearly_two_valued(rows[target])),
+        _steps=chosen.steps,
         is_never_negative=fitter is fit_linear and bool(rows[target].astype(float).min() >= 0),
         fit=fit,
         report=diagnose(fit, ordered=ordered),
@@ -132,21 +129,36 @@ def analyse(
     ).at(new or {})
 
 
-def _runs_backwards(table: pd.DataFrame) -> bool:
-    """Whether some column of dates falls from row to row, and none rises."""
-    dates = [column.dropna() for _, column in table.items() if column.dtype.kind == "M"]
-    dates = [column for column in dates if column.nunique() > 1]
-    rises = any(column.is_monotonic_increasing for column in dates)
-    return not rises and any(column.is_monotonic_decreasing for column in dates)
-
-
 def _choose_model(target: "pd.Series[Any]") -> Callable[..., LinearFit | LogisticFit]:
-    """Words go to logistic regression even if there are too many, so that it says what is wrong."""
     if target.dtype.kind in "mM":
         raise ValueError(f"The target must be numbers or two labels, but {target.name!r} is times.")
     values = target.drop_duplicates().astype(object)
     is_words = pd.to_numeric(values, errors="coerce").isna().mean() > 0.5
+    if is_words and len(values) > 2:
+        text_levels(str(target.name), target.drop_duplicates())  # which names "Yes" beside "yes"
+        counts = target.value_counts()
+        shown = "; ".join(f"{value}: {count:,}" for value, count in counts.head(5).items())
+        raise ValueError(
+            f"The target must be numbers or two labels, but {target.name!r} has {len(values):,} "
+            f"({shown}{'; …' * (len(values) > 5)}). Correct or merge the others, or read them as "
+            "missing, with missing= in ll.read_table."
+        )
     return fit_logistic if len(values) == 2 or is_words else fit_linear
+
+
+def _nearly_two_valued(target: "pd.Series[Any]") -> list[str]:
+    """A stray 2 or 9 among zeros and ones turns a logistic fit into a linear one."""
+    if target.head(1000).nunique() > 5:
+        return []
+    common = target.value_counts().index[:2]
+    others = target[~target.isin(common)]
+    if not 0 < len(others) <= max(1, len(target) // 50):
+        return []
+    return [
+        f"⚠ {target.name} is {common[0]} or {common[1]} in all but {len(others):,} of the rows: "
+        f"row {others.index[0]} is {others.iloc[0]}. If that is a slip or a code for missing, "
+        "correct it, and the fit will be logistic."
+    ]
 
 
 def _typical(column: "pd.Series[Any]") -> Any:

@@ -32,7 +32,7 @@ def code(analysis: "Analysis") -> str:
     forecast = "predict(new), fit.prediction" if is_linear else "predict_proba(new), fit.confidence"
     lines = [
         f"target, features = {analysis.target!r}, {list(new)!r}",
-        f"rows = table[[*features, target]].dropna(){'.iloc[::-1]' * analysis.is_reversed}",
+        f"rows = table[[*features, target]].dropna(){analysis._steps}",
         f"fit = ll.fit_{'linear' if is_linear else 'logistic'}(rows[features], rows[target])",
         f"report = ll.diagnose(fit{', ordered=True' * ordered})",
         f"new = {new!r}",

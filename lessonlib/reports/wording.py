@@ -8,6 +8,7 @@ import pandas as pd
 from lessonlib.models.diagnosis import Diagnosis, InfluentialRow, Verdict
 from lessonlib.models.diagnosis.collinearity import LARGE_VIF
 from lessonlib.models.diagnosis.influence import LARGE_DISTANCE
+from lessonlib.models.diagnosis.results import Stray
 from lessonlib.models.diagnosis.rules import listed
 
 Tone = Literal["good", "bad", "look", "unknown"]
@@ -55,7 +56,8 @@ def headline(diagnosis: Diagnosis) -> str:
 
     failed, untested = having("violated"), having("too few to tell")
     if failed:
-        order = f" Mend {failed[0]} first, and then check again." if failed[1:] else ""
+        is_first = failed[1:] and not diagnosis.strays
+        order = f" Mend {failed[0]} first, and then check again." if is_first else ""
         sentences = [f"There is trouble with {listed(failed)}.{order}"]
     elif passed := having("no sign of trouble"):
         sentences = [f"There is no sign of trouble with {listed(passed)}."]
@@ -65,6 +67,8 @@ def headline(diagnosis: Diagnosis) -> str:
         sentences.append(f"For {listed(untested)}, the rows are too few to tell.")
     if _has_a_dominant_row(diagnosis):
         sentences.append("At least one row has a large say in the fit.")
+    if names := tuple(stray.column for stray in diagnosis.strays[:MOST_COLUMNS]):
+        sentences.append(f"Check the far-off values in {listed(names)} before anything else.")
     if diagnosis.collinear:
         sentences.append("Some columns are collinear.")
     return " ".join(sentences) or "No assumption could be tested."
@@ -72,10 +76,10 @@ def headline(diagnosis: Diagnosis) -> str:
 
 def sections(diagnosis: Diagnosis) -> list[Section]:
     verdicts = [_assumption(name, verdict) for name, verdict in diagnosis.verdicts.items()]
-    return [*verdicts, _influence(diagnosis), _collinearity(diagnosis)]
+    return [*verdicts, _influence(diagnosis), *_strays(diagnosis), _collinearity(diagnosis)]
 
 
-def row_label(row: InfluentialRow) -> str:
+def row_label(row: InfluentialRow | Stray) -> str:
     label = row.label
     is_a_day = isinstance(label, pd.Timestamp) and label == label.normalize()
     return f"{label:%Y-%m-%d}" if is_a_day else str(label)
@@ -116,6 +120,23 @@ def _influence(diagnosis: Diagnosis) -> Section:
     summary = f"A row with a Cook's distance above {LARGE_DISTANCE} moves the fit by itself."
     advice = "Look, do not delete. If such a row is no mistake, report the fit with and without it."
     return Section(heading, "worth a look", "look", summary, (*details, ("What to try", advice)))
+
+
+def _strays(diagnosis: Diagnosis) -> list[Section]:
+    details = [
+        (
+            stray.column,
+            f"Row {row_label(stray)} is {stray.value}, where nine in ten lie from {stray.bulk}."
+            + f" In all, {stray.rows:,} rows are far off." * (stray.rows > 1),
+        )
+        for stray in diagnosis.strays[:MOST_COLUMNS]
+    ]
+    summary = "A few such rows can steer the fit and the verdicts, and hide from Cook's distance."
+    advice = (
+        "Look for a slip, or a code that means missing, such as −999. If they are real, try a log."
+    )
+    shown = (*details, ("What to try", advice))
+    return [Section("Far-off values", "worth a look", "look", summary, shown)] if details else []
 
 
 def _say(row: InfluentialRow) -> str:

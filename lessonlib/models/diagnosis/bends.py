@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lessonlib.models.diagnosis.echo import find_echo
 from lessonlib.models.diagnosis.features import Feature, sample_of
 from lessonlib.models.diagnosis.regression import Regression
 from lessonlib.models.diagnosis.rules import BEND
@@ -12,7 +13,14 @@ from lessonlib.models.diagnosis.shapes import Kind, Shape, shapes_to_try
 
 MOST_BENDS = 5
 # How the kinds share the chance of a false alarm. Most real bends are close to a parabola.
-SHARES: dict[Kind, float] = {"power": 0.5, "spline": 0.3, "product": 0.2, "intercept": 0.3}
+SHARES: dict[Kind, float] = {
+    "power": 0.5,
+    "spline": 0.3,
+    "wave": 0.3,
+    "step": 0.2,
+    "product": 0.2,
+    "intercept": 0.3,
+}
 
 
 class Bend(NamedTuple):
@@ -30,10 +38,12 @@ class Bend(NamedTuple):
         return BEND.is_broken(self.p_value, self.size)
 
 
-def find_bends(model: Regression, features: tuple[Feature, ...]) -> tuple[list[Bend], Regression]:
+def find_bends(
+    model: Regression, features: tuple[Feature, ...], *, ordered: bool = False, detail: bool = True
+) -> tuple[list[Bend], Regression]:
     """The real bends, or else the nearest thing to one; and the model with the real ones added."""
     bends: list[Bend] = []
-    while len(bends) < MOST_BENDS and (bend := _likeliest(model, features)):
+    while len(bends) < MOST_BENDS and (bend := _likeliest(model, features, ordered, detail)):
         if not bend.is_real:
             return bends or [bend], model
         bends.append(bend)
@@ -54,22 +64,37 @@ def retest(bends: list[Bend], model: Regression) -> list[Bend]:
     return again
 
 
-def _likeliest(model: Regression, features: tuple[Feature, ...]) -> Bend | None:
+def _likeliest(
+    model: Regression, features: tuple[Feature, ...], ordered: bool, detail: bool
+) -> Bend | None:
     """Test the most promising shape of each kind, and choose among those."""
     rows = sample_of(len(model.residuals))
     sample = model.at(rows)
     promise: dict[Kind, dict[Shape, float]] = defaultdict(dict)
-    for shape in shapes_to_try(features, sample, rows):
+    for shape in shapes_to_try(features, sample, rows, detail):
         if (score := _promise(shape.at(rows), sample)) is not None:
             promise[shape.kind][shape] = score
     total, tested = sum(SHARES[kind] for kind in promise), []
     for kind, scores in promise.items():
         best = max(scores, key=scores.__getitem__)
-        if bend := _test(best, len(scores) * total / SHARES[kind], model):
-            tested.append(bend)
-    if real := [bend for bend in tested if bend.is_real]:
-        return max(real, key=lambda bend: promise[bend.shape.kind][bend.shape])
-    return min(tested, key=lambda bend: bend.p_value, default=None)
+        if bend := _test(best, best.looks * len(scores) * total / SHARES[kind], model):
+            is_doubtful = ordered and bend.is_real and kind in {"wave", "step"}
+            tested.append(_despite_echo(bend, model) if is_doubtful else bend)
+    if not (real := [bend for bend in tested if bend.is_real]):
+        return min(tested, key=lambda bend: bend.p_value, default=None)
+    chosen = max(real, key=lambda bend: promise[bend.shape.kind][bend.shape])
+    if chosen.shape.kind == "step" and sample is not model:
+        # Placed by a sample, it would leave a few rows on the wrong side, to pass for outliers.
+        return chosen._replace(shape=Shape.step(chosen.shape.features[0], model) or chosen.shape)
+    return chosen
+
+
+def _despite_echo(bend: Bend, model: Regression) -> Bend:
+    """Runs make waves and steps by chance. If they outlast one, it must stand out from them."""
+    left = find_echo(model.plus(bend.shape.generous_columns(model.spare)))
+    if not (left and left.p_value < 0.01 and left.rho > 0 and (whole := find_echo(model))):
+        return bend
+    return retest([bend], model.allowing(rho=whole.rho))[0]
 
 
 def _promise(shape: Shape, model: Regression) -> float | None:
@@ -78,7 +103,8 @@ def _promise(shape: Shape, model: Regression) -> float | None:
     if not 0 < len(new) <= model.spare - 2:
         return None
     explained = np.sum((new @ r) ** 2) / (r @ r or 1)
-    net = explained * (0.98 ** len(new) - shape.handicap) - 2 * len(new) / model.spare
+    charge = 2 * len(new) + np.log(shape.looks)
+    net = explained * (0.98 ** len(new) - shape.handicap) - charge / model.spare
     return round(float(net), 9)  # so that every machine breaks a tie the same way
 
 

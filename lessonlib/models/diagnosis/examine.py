@@ -3,10 +3,12 @@
 import numpy as np
 
 from lessonlib.models.diagnosis.collinearity import collinear_terms
+from lessonlib.models.diagnosis.features import Feature
 from lessonlib.models.diagnosis.influence import most_influential
 from lessonlib.models.diagnosis.linear import judge_linear
 from lessonlib.models.diagnosis.logistic import judge_logistic
 from lessonlib.models.diagnosis.results import Diagnosis
+from lessonlib.models.diagnosis.strays import far_values
 from lessonlib.models.linear import LinearFit
 from lessonlib.models.logistic import LogisticFit
 
@@ -26,12 +28,14 @@ def examine(fit: LinearFit | LogisticFit, *, ordered: bool = False) -> Diagnosis
     verdicts, shown = (
         judge_linear(fit, ordered) if isinstance(fit, LinearFit) else judge_logistic(fit)
     )
+    target = Feature(fit.target, fit._observed.y)
     return Diagnosis(
         model="linear" if isinstance(fit, LinearFit) else "logistic",
         target=fit.target,
         ordered=ordered,
         verdicts=verdicts,
         influential=most_influential(shown, columns),
+        strays=far_values([*shown.features, target], columns),
         collinear=collinear_terms(columns),
         notes=(_RIDGE,) * (fit.ridge > 0) + (_WEIGHTS,) * shown.is_weighted,
         residuals=shown,

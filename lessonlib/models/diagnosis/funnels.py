@@ -9,6 +9,7 @@ from lessonlib.maths import Array
 from lessonlib.maths.types import floats
 from lessonlib.models.diagnosis.close_calls import likelihood_ratio
 from lessonlib.models.diagnosis.features import FITTED, SAMPLE_ROWS, Feature, Rows
+from lessonlib.models.diagnosis.scores import Scores
 
 # How the chance of a false alarm is shared, beside a feature's 1.
 FITTED_SHARE = 0.3
@@ -48,7 +49,7 @@ def best_lead(r: Array, features: tuple[Feature, ...], free: Rows) -> Lead | Non
     }
     if not shares:
         return None
-    scores, total = _squared_scores(r), sum(shares.values())
+    scores, total = Scores.of(r), sum(shares.values())
     leads = [
         lead._replace(looks=lead.looks * total / share)
         for feature, share in shares.items()
@@ -74,41 +75,36 @@ def _clipped(feature: Feature) -> Array:
     return np.clip(feature.standardised, -CLIP, CLIP)
 
 
-def _squared_scores(r: Array) -> Array:
-    """What the squares would be if the noise were normal, so that long tails cannot fool a test."""
-    from scipy.special import ndtri
-    from scipy.stats import rankdata
-
-    r = (r / np.abs(r).max()).round(9)  # rounding error must not break ties
-    ranks = rankdata(np.abs(r))
-    scores = ndtri((1 + ranks / (len(r) + 1)) / 2) ** 2
-    # With skewed noise, a chance tilt of the fit changes the scores too. Take that part away.
-    ordered, step = np.sort(r), 0.3 * np.abs(r).mean()
-    curve = np.sort(np.abs(r)), np.sort(scores)
-    higher, lower = (np.interp(np.abs(ordered + move), *curve).mean() for move in (step, -step))
-    return np.asarray(scores - (higher - lower) / (2 * step) * r)
-
-
-def _leads(scores: Array, feature: Feature, free: Rows) -> list[Lead]:
-    """Koenker's form of the Breusch–Pagan test, which regresses the squares on the feature."""
+def _leads(scores: Scores, feature: Feature, free: Rows) -> list[Lead]:
     kept = feature.at(free)
-    if np.ptp(scores) < 1e-6 or len(kept.levels) >= len(scores):
+    if np.ptp(scores.squares) < 1e-6:
         return [Lead(1, 1, 0, feature, "")]
-    results = _between_groups(scores, kept) if kept.is_grouping else _along(scores, kept)
+    if kept.is_grouping:
+        return [_between_groups(scores, kept)._replace(feature=feature)]
+    results = _along(scores.squares, kept)
     return [Lead(float(p), 1 / share, float(r), feature, course) for p, share, r, course in results]
 
 
-def _between_groups(scores: Array, feature: Feature) -> Iterator[_Result]:
-    """For groups, that regression is an analysis of variance."""
-    from scipy.stats import f_oneway
+def _between_groups(scores: Scores, feature: Feature) -> Lead:
+    """Bartlett's test, which allows for a small group's residuals mirroring one another."""
+    from scipy.stats import bartlett, chi2
 
-    test = f_oneway(*(scores[feature.values == level] for level in np.unique(feature.values)))
-    p_value = np.nan_to_num(test.pvalue, nan=1)  # for twin groups, rounding can put F below zero
-    yield p_value, 1, np.sqrt(np.abs(test.statistic) / len(scores)), "differs with"
+    order = np.argsort(feature.values, kind="stable")
+    groups = np.split(scores.signed[order], np.flatnonzero(np.diff(feature.values[order])) + 1)
+    # The residuals were enlarged for leverage, which the test would do a second time.
+    groups = [group * np.sqrt(1 - 1 / len(group)) for group in groups if np.ptp(group) > 1e-6]
+    if len(groups) < 2:
+        return Lead(1, 1, 0, feature, "", "Bartlett")
+    statistic = max(bartlett(*groups).statistic, 0) / max(scores.dispersion, 1)
+    p_value, strength = (
+        chi2.sf(statistic, len(groups) - 1),
+        statistic / len(order) / (len(groups) - 1),
+    )
+    return Lead(float(p_value), 1, float(np.sqrt(strength)), feature, "differs with", "Bartlett")
 
 
 def _along(scores: Array, feature: Feature) -> Iterator[_Result]:
-    """For one column, it is a test of their correlation."""
+    """Koenker's form of the Breusch–Pagan test, which for one column tests a correlation."""
     from scipy.stats import pearsonr, rankdata
 
     if len(scores) < FEWEST_FOR_VALUES:

@@ -1,8 +1,7 @@
 """Independence: does each residual echo the one before?"""
 
-import numpy as np
-
 from lessonlib import maths
+from lessonlib.models.diagnosis.echo import find_echo
 from lessonlib.models.diagnosis.regression import Regression
 from lessonlib.models.diagnosis.results import Verdict
 from lessonlib.models.diagnosis.rules import FEWEST_TO_TEST, MEMORY, TOO_FEW, p_text
@@ -19,15 +18,15 @@ _REMEDY = (
 
 
 def judge_independence(model: Regression) -> tuple[Verdict, float]:
-    """The Breusch–Godfrey test at lag 1, and the correlation that later tests should allow for."""
-    r = model.residuals
-    previous = model.new_part(np.append(0, r[:-1])[np.newaxis] / model.scale)
-    if model.spare < FEWEST_TO_TEST or not len(previous):
+    """The verdict, and the correlation that later tests should allow for."""
+    if model.spare < FEWEST_TO_TEST or not (echo := find_echo(model)):
         return TOO_FEW, 0
-    p_value, rho = model.gain(previous).p_value, float(r[1:] @ r[:-1] / (r @ r))
+    p_value, rho = echo.p_value, echo.rho
+    anyway = f", where fitting alone would leave {echo.expected:z.2f}" * bool(echo.expected)
     evidence = (
-        f"Durbin–Watson is {maths.durbin_watson(r):.2f}, where 2 means no echo, and neighbours "
-        f"have a correlation of {rho:z.2f} (Breusch–Godfrey test, {p_text(p_value)})."
+        f"Durbin–Watson is {maths.durbin_watson(model.residuals):.2f}, where 2 means no echo, and "
+        f"neighbours have a correlation of {echo.correlation:z.2f}{anyway} ({echo.test} test, "
+        f"{p_text(p_value)})."
     ).replace("-", "−")
     if not MEMORY.is_broken(p_value, abs(rho)):
         return MEMORY.acquit(p_value, abs(rho), evidence, model.spare), 0

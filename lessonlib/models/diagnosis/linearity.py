@@ -4,7 +4,7 @@ from lessonlib.models.diagnosis.bends import Bend
 from lessonlib.models.diagnosis.features import FITTED
 from lessonlib.models.diagnosis.results import Verdict
 from lessonlib.models.diagnosis.rules import BEND, FEWEST_TO_TEST, TOO_FEW, listed, p_text
-from lessonlib.models.diagnosis.shapes import Shape
+from lessonlib.models.diagnosis.shapes import KNOTS, Shape
 
 _CANNOT_BEND = Verdict(
     "does not apply",
@@ -47,11 +47,13 @@ def _size(bend: Bend, logistic: bool) -> str:
 
 
 def _summary(shapes: list[Shape], subject: str) -> str:
-    curved = tuple(dict.fromkeys(s.names[0] for s in shapes if s.kind in {"power", "spline"}))
+    curved = tuple(dict.fromkeys(s.names[0] for s in shapes if s.kind in {"power", *KNOTS}))
     sentences = [f"The {subject} curve along {listed(curved)}."] if curved else []
     for shape in shapes:
         if shape.kind == "product":
             sentences.append("The effect of {} changes with {}.".format(*shape.names))
+        elif shape.kind == "step":
+            sentences.append(f"The {subject} take {shape}.")
         elif shape.kind == "intercept":
             sentences.append("The data does not pass through the origin, as the model must.")
     return " ".join(sentences)
@@ -64,6 +66,10 @@ def _remedy(shape: Shape, logistic: bool) -> str:
         by_level = any(feature.levels for feature in shape.features)
         columns = "a product column for each level" if by_level else "their product as a column"
         return f"Allow for {shape}, by adding {columns}."
+    if shape.kind == "step":
+        return "Ask what changes there, and add an indicator column for the rows beyond it."
+    if shape.kind == "wave":
+        return f"Add a spline of {shape.names[0]}, or a sine and a cosine if the pattern repeats."
     if shape.names == (FITTED,):
         other = "logarithms of skewed features" if logistic else "a log or root of the target"
         return f"Try {other}, or add squares and interactions of the features."

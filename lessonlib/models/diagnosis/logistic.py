@@ -44,7 +44,8 @@ def judge_logistic(given: LogisticFit) -> tuple[dict[str, Verdict], Residuals]:
         return {"linearity": _NO_BEST_FIT, **_NOT_FOR_LABELS}, Residuals(
             y - p, p, features, None, None
         )
-    bends = find_bends(model, with_fitted(features, fit._scores))[0]
+    # In a search for fine detail, a few surprising labels would always seem to show some.
+    bends = find_bends(model, with_fitted(features, fit._scores), detail=False)[0]
     if len(y) <= SAMPLE_ROWS:  # with more, the first test is accurate, and refitting is slow
         bends = [_confirmed(bend, model, y) if bend.is_real else bend for bend in bends]
     rarer = int(min(y.sum(), len(y) - y.sum()))  # the rarer class limits what can be learnt

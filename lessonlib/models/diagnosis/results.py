@@ -40,6 +40,16 @@ class InfluentialRow(NamedTuple):
     leverage: float
 
 
+class Stray(NamedTuple):
+    """The furthest of `rows` far-off values in a column. `bulk` is the range of its middle 90%."""
+
+    column: str
+    label: Hashable
+    value: str
+    rows: int
+    bulk: str
+
+
 @dataclass(frozen=True, eq=False)
 class Residuals:
     """What the plots show. An exact or separated fit has no influence to show."""
@@ -61,6 +71,7 @@ class Diagnosis:
     ordered: bool
     verdicts: Mapping[str, Verdict]
     influential: tuple[InfluentialRow, ...]
+    strays: tuple[Stray, ...]
     collinear: Mapping[str, float]
     notes: tuple[str, ...]
     residuals: Residuals

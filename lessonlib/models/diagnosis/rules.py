@@ -23,7 +23,10 @@ class Rule(NamedTuple):
         if spare < FEWEST_TO_PASS:
             return Verdict("too few to tell", _TOO_FEW, evidence, p_value=p_value, size=size)
         slight = "With so many rows a slight departure shows, but it is too small to matter."
+        hint = f"There is a hint, but among so many tests it takes p < {self.alpha} to count."
         summary = slight if p_value < self.alpha else self.no_fault
+        if self.alpha <= p_value < 0.05 and (size is None or size >= self.floor):
+            summary = hint
         return Verdict("no sign of trouble", summary, evidence, p_value=p_value, size=size)
 
 

@@ -26,7 +26,7 @@ _FAULTS = {
 def judge_all(
     model: Regression, features: tuple[Feature, ...], ordered: bool
 ) -> dict[str, Verdict]:
-    bends, mended = find_bends(model, features)
+    bends, mended = find_bends(model, features, ordered=ordered)
     if mended.residuals @ mended.residuals < SWAMPED**2 * (model.residuals @ model.residuals):
         later = [_ALL_CURVE if ordered else UNORDERED, _ALL_CURVE, _ALL_CURVE]
         return dict(zip(ASSUMPTIONS, [judge_linearity(bends, model.spare), *later], strict=True))
