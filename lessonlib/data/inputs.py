@@ -116,7 +116,9 @@ def read_like(given: ArrayLike, original: Columns) -> Columns:
             f"The model has {len(wanted)} feature(s) but the new rows have {_width(table)}. "
             "Write each row as its own list: [[…], […]]."
         )
-    return replace(original, values=_encode(table, list(original.encodings)), rows=rows)
+    # It is too late to make a column categories, so that advice would mislead.
+    encodings = [replace(encoding, advice="") for encoding in original.encodings]
+    return replace(original, values=_encode(table, encodings), rows=rows)
 
 
 def _open(given: Any, role: str) -> tuple[Table, list[str], Rows]:

@@ -41,4 +41,4 @@ def _by_curve(feature: Feature, sizes: Array, free: Rows) -> Array:
     weights = np.append(np.ones(seen.shape[1]), np.full(len(pieces), 0.2))
     target = np.append(sizes[rows], np.ones(len(pieces)))
     heights = GLM(target, design, Poisson(), var_weights=weights).fit(tol=1e-6).params
-    return np.asarray(np.exp(heights @ pieces))
+    return np.asarray(np.exp(np.clip(heights @ pieces, -20, 20)))  # a lone far row may run away
