@@ -1,5 +1,6 @@
 """Workbooks give the same table as text files, and hide nothing."""
 
+import io
 import zipfile
 from datetime import date, datetime
 
@@ -106,3 +107,26 @@ def test_a_damaged_or_old_workbook_is_refused(workbook):
     for content in (workbook(data=ROWS).read_bytes()[:900], b"\xd0\xcf\x11\xe0" + bytes(600)):
         with pytest.raises(ValueError, match="save it as xlsx"):
             ll.read_table(content)
+
+
+@pytest.mark.parametrize(
+    ("shown", "values", "note"),
+    [
+        ("[h]:mm", [26.4, 6], "is in hours"),
+        ("0%", [1.1, 0.25], "was in per cent"),
+        ("0.0%", [1.1, 0.25], "was in per cent"),
+        ('0.0"%"', [1.1, 0.25], None),
+    ],
+)
+def test_a_format_that_sets_the_scale_is_noted(shown, values, note):
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("B2", ["v", 1.1, 0.25], book.add_format({"num_format": shown}))
+    table = ll.read_table(file)
+    assert table["v"].tolist() == pytest.approx(values)
+    assert [note in each for each in table.attrs["notes"]] == [True] * bool(note)
+
+
+def test_a_unit_typed_among_true_numbers_is_named(workbook):
+    with pytest.raises(ValueError, match="cell B4 is '154 lb'"):
+        ll.read_table(workbook(data=[*ROWS, ["Ulm", "154 lb"]]))

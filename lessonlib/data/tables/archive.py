@@ -12,6 +12,9 @@ _DIMENSION = re.compile(rb'dimension ref="(?:\w+:)([A-Z]+)(\d+)"')
 _FILLED = re.compile(rb' r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 _FORMULA = re.compile(rb"<((?:\w+:)?)f(?: [^>]*/>|(?: [^>]*)?>[^<]*</\1f>)\s*(?:<\1v>([^<]*))?")
 _ADDRESS = re.compile(rb' r="([A-Z]+\d+)"')
+_STYLED = re.compile(rb' r="([A-Z]+)(\d+)" s="(\d+)"')
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # a format's own text, which scales nothing
+_START = 1_000_000  # bytes of a sheet, enough to reach each column's first number
 
 
 def check_archive(archive: ZipFile) -> None:
@@ -32,6 +35,29 @@ def check_sheet(archive: ZipFile, name: str) -> str | None:
             width, height = max(width, _number(cell[1])), max(height, int(cell[2]))
             require_room(height, width)
     return _uncalculated(sheet, is_stale=b'fullCalcOnLoad="1"' in book)
+
+
+def find_percentages(archive: ZipFile, name: str) -> list[tuple[int, int]]:
+    """The line and column of each cell near the top that is shown in per cent."""
+    if not (styles := _percent_styles(archive)):
+        return []
+    with archive.open(_path(archive, archive.read("xl/workbook.xml"), name)) as file:
+        cells = _STYLED.findall(file.read(_START))
+    return [(int(line), _number(at) - 1) for at, line, style in cells if int(style) in styles]
+
+
+def _percent_styles(archive: ZipFile) -> set[int]:
+    if "xl/styles.xml" not in archive.namelist():
+        return set()
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    formats = {"9", "10"} | {  # those two are built in
+        each.get("numFmtId")
+        for each in styles.iterfind("{*}numFmts/*")
+        if "%" in _LITERAL.sub("", each.get("formatCode", ""))
+    }
+    return {
+        i for i, s in enumerate(styles.iterfind("{*}cellXfs/*")) if s.get("numFmtId") in formats
+    }
 
 
 def _path(archive: ZipFile, book: bytes, name: str) -> str:

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from lessonlib.data.tables.grid import Grid, Mask, Strings, matches, without
 from lessonlib.data.tables.options import UnclearFile
+from lessonlib.data.tables.patterns import MINUSES, MISSING, NIL
+from lessonlib.maths import Array
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,24 @@ class Cells:
             return self
         return self.of(self.grid, self.index, self.name, pc.utf8_normalize(self.text, "NFKC"))
 
+    def with_zeros(self) -> Self:
+        """With an accountant's "$ -" as "$ 0"."""
+        has_dash = matches(self.shapes, rf"\D+[{MINUSES}]|[{MINUSES}]\D+")
+        if not has_dash.any() or not matches(self.shapes, NIL).any():
+            return self
+        return self.rewritten(rf"^(\D+)[{MINUSES}]$|^[{MINUSES}](\D+)$", r"\10\2", NIL)
+
+    def rewritten(self, old: str, new: str, shape: str) -> Self:
+        """With a pattern replaced in the cells of one shape."""
+        chosen = self.only(matches(self.shapes, shape))
+        text = pc.coalesce(pc.replace_substring_regex(chosen, old, new), self.text)
+        return self.of(self.grid, self.index, self.name, text)
+
+    @property
+    def stored(self) -> Array:
+        """A sheet's true numbers, else NaN."""
+        return self.grid.stored.get(self.index, np.full(1, np.nan))
+
     def only(self, is_shape: Mask) -> Strings:
         """The text, with null for cells of any other shape."""
         return self.text if is_shape.all() else without(self.text, ~is_shape[self.codes])
@@ -55,6 +75,16 @@ class Cells:
             *choices,
             {"text": [self.name]},
         )
+
+    def oddities(self, is_odd: Mask, problem: str) -> UnclearFile:
+        """Name the first of several cells, and offer to do without them if they are few."""
+        found = f"{problem}, but {self.quote(int(np.argmax(is_odd)))}"
+        values = self.text.filter(is_odd).unique().to_pylist()
+        is_left = ~is_odd & ~matches(self.shapes, MISSING)[self.codes] | ~np.isnan(self.stored)
+        if len(values) > 10 or not is_left.any():
+            return self.refusal(found, "Leave only the figure in each cell")
+        advice = f"Correct it, pass missing={values} to count such cells as missing"
+        return self.refusal(found, advice, {"missing": values})
 
     def stray(self, row: int, kind: str) -> UnclearFile:
         value, line = self.text[row].as_py(), int(self.grid.lines[row])

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 
 from lessonlib.data.tables.cells import Cells
 from lessonlib.data.tables.grid import Mask, Strings, matches
-from lessonlib.data.tables.patterns import DATE, LETTER, MONTH
+from lessonlib.data.tables.patterns import DATE
+from lessonlib.data.tables.periods import SHORT_DATE, in_full
 
 _LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb", "pl", "ru", "tr")
 _ISO = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?"
@@ -21,7 +22,7 @@ _NEVER = np.datetime64("NaT", "us")
 
 
 def find_dates(shapes: Strings) -> Mask:
-    is_date = matches(shapes, f"{DATE}|{MONTH}")
+    is_date = matches(shapes, f"{DATE}|{SHORT_DATE}")
     if (is_unsure := is_date & ~matches(shapes, _ISO)).any():
         is_date[is_unsure] = _parts(shapes.filter(is_unsure))["is_date"]
     return is_date
@@ -49,6 +50,8 @@ class Dates:
             raise cells.refusal(f"has time zones, but {found}, with none", "Correct it")
         times, orders = _times(parts["time"]), [order] if order else _orders(parts)
         moments = {o: np.append(_days(parts, o) + times, _NEVER)[codes] for o in orders}
+        if "ymd" in orders[1:] and not _may_be_year_first(parts, moments):
+            del moments["ymd"]
         return cls(cells, moments, is_given)
 
     def failures(self, order: str) -> Mask:
@@ -67,23 +70,20 @@ class Dates:
             order = f" in the order {self.best!r}" * bool(self.best)
             raise self.cells.stray(int(np.argmax(failures)), f"dates{order}")
         first, *others = sorted(self.evidence & elsewhere or self.evidence) or [self.best]
-        for other in others:
-            if (differs := (self.moments[first] != self.moments[other]) & self.is_given).any():
-                raise self.cells.refusal(
-                    f"is ambiguous: {self.cells.quote(int(np.argmax(differs)))}, and no date shows "
-                    "which part is the day",
-                    f'Pass date_order="{first}" or date_order="{other}"',
-                    *({"date_order": order} for order in (first, other)),
-                )
+        differs = {o: (self.moments[first] != self.moments[o]) & self.is_given for o in others}
+        if rivals := [order for order in others if differs[order].any()]:
+            raise self.cells.refusal(
+                f"is ambiguous: {self.cells.quote(int(np.argmax(differs[rivals[0]])))}, and no "
+                "date shows which part is the day",
+                "Pass " + " or ".join(f'date_order="{order}"' for order in (first, *rivals)),
+                *({"date_order": order} for order in (first, *rivals)),
+            )
         return self.moments[first]
 
 
 def _parts(dates: Strings) -> pd.DataFrame:
     """Each date's three figures and its time, and the order where its spelling shows one."""
-    dates = pc.replace_substring_regex(dates, r"^(\d{4})[-/](\d\d)$", r"\1-\2-01")
-    dates = pc.replace_substring_regex(dates, r"^(\d\d?)/(\d{4})$", r"\2-\1-01")
-    dates = pc.replace_substring_regex(dates, rf"^({LETTER}+\.?[- ]\d{{4}})$", r"1 \1")
-    parts: pd.DataFrame = pa.table(pc.extract_regex(dates, f"^{DATE}$")).to_pandas()
+    parts: pd.DataFrame = pa.table(pc.extract_regex(in_full(dates), f"^{DATE}$")).to_pandas()
     parts["order"] = ""
     for place, order in [("second", "dmy"), ("first", "mdy")]:
         if (is_word := parts[place].str.isalpha()).any():
@@ -99,11 +99,33 @@ def _orders(parts: pd.DataFrame) -> list[str]:
     unsure = parts[parts["order"] == ""]
     if unsure.empty:
         return [""]
-    may_start_with_year = ((unsure["third"].str.len() == 2) & (unsure["mark"] == "-")).all()
+    year_first = ["ymd"] * int((unsure["third"].str.len() == 2).all())
     is_dotted = unsure["mark"].str.startswith(".").all()  # a habit of day-first countries
     if is_dotted and (unsure["second"].astype(int) <= 12).all():
-        return ["dmy"]
-    return ["dmy", "mdy", *["ymd"] * int(may_start_with_year)]
+        return ["dmy", *year_first]
+    return ["dmy", "mdy", *year_first]
+
+
+def _may_be_year_first(parts: pd.DataFrame, moments: dict[str, np.ndarray]) -> bool:
+    """24-03-01 always may. 24/03/01 is rarer, so the dates must lie much closer that way."""
+    unsure = parts[parts["order"] == ""]
+    if (unsure["mark"] == "-").all():
+        return True
+    own = moments["ymd"]
+    is_date = ~np.isnat(own)
+    others = (days for order, days in moments.items() if order != "ymd")
+    rival = min(others, key=lambda days: np.isnat(days).sum())
+    is_shared = is_date & ~np.isnat(rival)
+    if 2 * is_shared.sum() <= is_date.sum():  # 98/03/01 is a date, but 45.11.10 is a code
+        return bool((unsure["mark"] == "/").all())
+    if len(unsure) > 2 and (unsure["third"] == "01").all() and unsure["first"].nunique() == 1:
+        return True  # the first of each month, which lie no closer than the 24th of each in 2001
+    return 2 * _distance(own[is_shared]) < _distance(rival[is_shared])
+
+
+def _distance(moments: np.ndarray) -> float:
+    """The days travelled from row to row. Days taken for years make long leaps."""
+    return float(np.abs(np.diff(moments) / np.timedelta64(1, "D")).sum())
 
 
 def _days(parts: pd.DataFrame, order: str) -> Any:

@@ -29,6 +29,7 @@ class Grid:
     is_quoted: bool = False  # whether the names and the next cell are in quotes, as R writes them
     sheet: str | None = None
     stored: dict[int, Array] = field(default_factory=dict)  # a sheet's true numbers, else NaN
+    formats: dict[tuple[int, int], str] = field(default_factory=dict)  # by line and column
     notes: list[str] = field(default_factory=list)  # what the table does not show
 
     def __len__(self) -> int:

@@ -31,6 +31,10 @@ class Notation:
     is_negative: bool = False
     has_power: bool = False
 
+    @property
+    def has_mark(self) -> bool:
+        return any(mark in self.digits for mark in OTHER_MARK)
+
     def is_whole(self, mark: str) -> bool:
         fits = 0 < sum(map(str.isdigit, self.digits)) < 19
         return fits and mark not in self.digits and not self.has_power

@@ -5,7 +5,7 @@ GROUPERS = SPACES + "'’"
 MINUSES = "-−–"
 
 _SPACE = f"[{SPACES}]*"
-_CURRENCY = (
+CURRENCY = (
     r"[A-Z]{0,2}\$|\p{Sc}|(?:USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|INR|BRL|MXN|ZAR|SEK|NOK|DKK|PLN"
     r"|CZK|HUF|RON|RUB|TRY|KRW|SGD|HKD|zł|Kč|Ft|lei|円|元)|(?:kr|Fr|Rs|руб)\.?"
 )
@@ -13,12 +13,14 @@ _MEASURE = "[mk]?g|lbs?|oz|[mck]?m[²³]?|ft|mi|ml|kWh|km/h|mph|°[CF]?"
 _SIGN = f"[{MINUSES}+(]?"
 # `numbers` goes on to check the digits, and that the signs and units agree.
 NUMBER = (
-    f"(?P<sign1>{_SIGN}){_SPACE}(?P<before>{_CURRENCY}|%)?{_SPACE}(?P<sign2>{_SIGN}){_SPACE}"
+    f"(?P<sign1>{_SIGN}){_SPACE}(?P<before>{CURRENCY}|%)?{_SPACE}(?P<sign2>{_SIGN}){_SPACE}"
     rf"(?P<digits>[.,]?\d(?:[\d.,{GROUPERS}]*\d)?[.,]?)(?P<power>[eE][-+]?\d+)?"
-    f"{_SPACE}(?P<sign3>[{MINUSES})]?){_SPACE}(?P<after>{_CURRENCY}|%|{_MEASURE})?{_SPACE}"
+    f"{_SPACE}(?P<sign3>[{MINUSES})]?){_SPACE}(?P<after>{CURRENCY}|%|{_MEASURE})?{_SPACE}"
     r"(?P<sign4>\)?)"
 )
 BARE_NUMBER = r"(?P<sign1>-?)(?P<digits>\d(?:[\d.,]*\d)?)"  # the commonest case of that
+# Excel's Accounting format shows zero as a dash beside the currency.
+NIL = f"(?:{CURRENCY}){_SPACE}[{MINUSES}]|[{MINUSES}]{_SPACE}(?:{CURRENCY})"
 INFINITY = "(?i:[-+]?inf(?:inity)?)"
 
 LETTER = "[A-Za-zÀ-ſА-я]"  # RE2 takes milliseconds to compile the class of all letters
@@ -32,6 +34,9 @@ MONTH = rf"\d{{4}}[-/]\d\d|(?:\d\d?/|{LETTER}{{3,}}\.?[- ])\d{{4}}"
 
 _ERRORS = r"#(?:N/A|NV|DIV/\d!|VALUE!|REF!|NAME\?|NUM!|NULL!|WERT!|BEZUG!|VALEUR!|¡VALOR!)"
 # Among words, "None", "nil" and "Nan" may mean what they say.
-MISSING_WORD = rf"|NA|NaN|nan|NULL|null|NaT|<NA>|\\N|(?i:n/a|n\.a\.?)|[-–—]+|\?|\.+|…|{_ERRORS}"
-MISSING = rf"{MISSING_WORD}|(?i:na|nan|null|none|missing|\(blank\)|n/d|n\.d\.?|k\. ?a\.?)"
-VALUE = f"{NUMBER}|{DATE}|{MONTH}"
+MISSING_WORD = rf"|NA|NaN|nan|NULL|null|NaT|<NA>|\\N|(?i:n/a|n\.a\.?)|[-–—]+|[?:]|\.+|…|{_ERRORS}"
+MISSING = (
+    rf"{MISSING_WORD}|(?i:na|nan|null|none|missing|\(blank\)|n/d|n\.d\.?|k\. ?a\.?)"
+    "|: [a-z]{1,3}"  # Eurostat's colon, with a flag that says why
+)
+VALUE = f"{NUMBER}|{NIL}|{DATE}|{MONTH}"

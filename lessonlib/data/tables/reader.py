@@ -34,8 +34,8 @@ def read_table(
     """Read a CSV, TSV or xlsx file from a path, bytes or a binary file object.
 
     Most files need no other argument. Where one can be read in two ways, a ValueError names the
-    place and the argument that settles it. Lines and sheets count from 1. Any titles, footnotes
-    and totals that were left out are listed in `table.attrs["notes"]`.
+    place and the argument that settles it. Lines and sheets count from 1. What was left out, such
+    as titles and totals, or inferred is listed in `table.attrs["notes"]`.
 
     sheet: the name or number of a workbook's sheet.
     encoding, separator: those of a text file, such as "cp1250" and ";".
@@ -68,7 +68,7 @@ def read_table(
     headings = align_headings(grid, headings, options.row_names)
     require_even(grid, headings, options.pad)
     table = read_without_totals(grid, _name_columns(grid, headings, options), options)
-    table.attrs["notes"] = grid.notes
+    table.attrs["notes"] = grid.notes + table.attrs["notes"]
     return table
 
 

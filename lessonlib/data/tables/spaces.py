@@ -29,7 +29,7 @@ def is_spaced(lines: list[str], is_quoted: bool) -> bool:
     figures = _count_figures([row[has_row_names:] for row in body])
     whole = pa.array([line.strip() for line in lines[1:]])
     if _is_one_column(whole):
-        is_open = is_even and matches(whole, _GROUPED).all()
+        is_open = is_even and bool(matches(whole, _GROUPED).all())
     elif figures > 1 and is_even:
         return True
     else:

@@ -1,6 +1,7 @@
 """Choose a sheet of an xlsx workbook, and take its cells."""
 
 import io
+from datetime import datetime, time, timedelta
 from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
@@ -18,7 +19,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from lessonlib.data.tables.archive import check_archive, check_sheet
+from lessonlib.data.tables.archive import check_archive, check_sheet, find_percentages
 from lessonlib.data.tables.grid import Grid, Strings, trim
 from lessonlib.data.tables.options import UnclearFile
 from lessonlib.maths import Array
@@ -35,6 +36,7 @@ def read_workbook(content: bytes, wanted: str | int | None) -> Grid:
             book = CalamineWorkbook.from_filelike(io.BytesIO(content))
             uncalculated = {name: check_sheet(archive, name) for name in _candidates(book, wanted)}
             sheet = _choose([book.get_sheet_by_name(name, **_MERGES) for name in uncalculated])
+            percentages = find_percentages(archive, sheet.name)
     except (BadZipFile, UnpackingError, KeyError, ParseError, CalamineError):
         raise ValueError(
             "The file is damaged, has a password, or is in another format, such as xls, ods or "
@@ -46,6 +48,7 @@ def read_workbook(content: bytes, wanted: str | int | None) -> Grid:
             "spreadsheet, recalculate it and save it."
         )
     grid = _grid(sheet)
+    grid.formats.update(dict.fromkeys(percentages, "percent"))
     if others := [name for name in book.sheet_names if name != sheet.name]:
         grid.notes.append(f"Read sheet {sheet.name!r}, and not {others}.")
     return grid
@@ -81,9 +84,24 @@ def _grid(sheet: CalamineSheet) -> Grid:
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
         if top < len(cells) and left < cells.shape[1]:  # it labels every row that it covers
             cells[top : bottom + 1, left] = cells[top, left]
+    formats = {(i + 1, j): "duration" for j, each in enumerate(cells.T) for i in _to_hours(each)}
     columns, stored = zip(*map(_column, cells.T), strict=True)
     lines = np.arange(len(cells)) + 1
-    return Grid(list(columns), lines, sheet=sheet.name, stored=dict(enumerate(stored)))
+    return Grid(
+        list(columns), lines, sheet=sheet.name, stored=dict(enumerate(stored)), formats=formats
+    )
+
+
+def _to_hours(cells: Any) -> list[int]:
+    """Turn a column's durations, and any times of day among them, into hours. Give their rows."""
+    if timedelta not in map(type, cells):
+        return []
+    rows = [i for i, cell in enumerate(cells) if isinstance(cell, timedelta | time)]
+    for i in rows:
+        if isinstance(span := cells[i], time):
+            span = datetime.combine(datetime.min, span) - datetime.min
+        cells[i] = span / timedelta(hours=1)
+    return rows
 
 
 def _column(cells: Any) -> tuple[Strings, Array]:
