@@ -56,6 +56,10 @@ def test_r_row_names(separator):
     table = read(R_TABLE.replace('" ', f'"{separator}'))
     assert table.columns.tolist() == ["column 1", "town", "price"]
     assert table["town"].tolist() == ["Bad Ems", "Ulm, Donau", "Bonn"]
+
+
+@pytest.mark.parametrize("separator", " \t")
+def test_r_row_names_beside_one_column(separator):
     assert read(f'"x"\n"1"{separator}200\n"2"{separator}300\n')["x"].tolist() == [200, 300]
 
 

@@ -67,6 +67,8 @@ def test_other_subtotals_are_a_question(text):
         ",,\n" + summary(N="count", Min="min", Median="median", Max="max", SE="sem"),
         "\n" + summary(Keskiarvo="mean", Keskihajonta="std"),
         *(summary(**{label: "sum"}) for label in ("Toplam", "Ensemble", "Total sales", "Σ")),
+        "\n" + summary(Mean="mean", SD="std", Skewness="skew"),
+        summary(Toplam="sum", Ortalama="mean"),
         f"Yhteensä,,{DATA.n.sum()}\n",
     ],
 )
@@ -112,3 +114,8 @@ def test_a_summary_in_doubt_is_a_question(text):
 )
 def test_a_coincidence_is_data(text):
     assert len(read(text)) == len(text.replace("\n\n", "\n").splitlines()) - 1
+
+
+def test_data_beneath_a_sum_are_kept():
+    dropped, _ = answers(BODY + summary(EU="sum") + "Norway,48.5,3\n", "line 22")
+    assert dropped["name"].tolist() == [*DATA["name"], "Norway"]

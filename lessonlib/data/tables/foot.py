@@ -1,7 +1,10 @@
 """Find the totals, means and other summaries at the foot of a table."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -9,8 +12,8 @@ import pyarrow.compute as pc
 
 from lessonlib.data.tables import patterns
 from lessonlib.data.tables.body import first_used
-from lessonlib.data.tables.grid import Grid, Mask, mask, matches
-from lessonlib.data.tables.labels import named_statistic, says_total
+from lessonlib.data.tables.grid import Grid, mask, matches
+from lessonlib.data.tables.labels import CERTAIN, named_statistic
 from lessonlib.data.tables.sums import EQUAL, NEAR, errors, odds_of_sum
 from lessonlib.maths import Array
 
@@ -24,6 +27,9 @@ class Verdict(IntEnum):
     SUMMARY = 2
 
 
+Find: TypeAlias = tuple[range, Verdict]
+
+
 @dataclass(frozen=True)
 class Foot:
     """A table's last rows, with the figures that they may summarise."""
@@ -32,64 +38,73 @@ class Foot:
     figures: Array  # NaN for a subtotal, which must not count twice
     has_subtotals: bool
 
-    def summary(self) -> tuple[int, Verdict]:
-        """The row at which a summary starts, if there is one."""
-        finds = [self._labelled(), self._set_apart(), self._summed()]
-        return max(finds, key=lambda find: (find[1], -find[0]))
+    def summary(self) -> Find:
+        finds = [*self._labelled(), *self._set_apart(), *self._summed()]
+        return max(
+            finds, key=lambda find: (find[1], len(find[0])), default=(range(0), Verdict.DATA)
+        )
 
-    def _labelled(self) -> tuple[int, Verdict]:
-        """The last rows are labelled as summaries, or have no label. Their figures decide."""
-        start = end = len(self.grid)
-        while start > max(1, end - _ROWS) and self._is_apt(start - 1):
-            start -= 1
-        # Max and Min, at the end of a list of names, may still be data.
-        for first in range(start, end):
-            verdicts = [self._bears_out(first, row) for row in range(first, end)]
-            is_alone = sum(map(bool, verdicts)) < 2 and not self._follows_gap(first)
-            if is_alone and self._statistic(first) in ("least", "most", "count"):
-                continue
-            if is_alone and verdicts[0] and self._statistic(first) == "error":
-                return first, Verdict.UNCLEAR  # SE is also Sweden
-            if verdicts[0]:
-                return first, Verdict.SUMMARY if Verdict.SUMMARY in verdicts else verdicts[0]
-            if self._statistic(first) and end - first > 1 and self._follows_gap(first):
-                return first, max(Verdict.UNCLEAR, *verdicts)
-        return end, Verdict.DATA
+    def _labelled(self) -> Iterator[Find]:
+        """Rows near the end are labelled as summaries, or have no label. Their figures decide."""
+        end = len(self.grid)
+        apt = [row for row in range(max(1, end - _ROWS), end) if self._is_apt(row)]
+        for i, start in enumerate(apt):
+            if verdict := self._judge_labelled(apt[i:]):
+                yield range(start, end), verdict
+                return
 
-    def _set_apart(self) -> tuple[int, Verdict]:
+    def _judge_labelled(self, apt: list[int]) -> Verdict:
+        start, end = apt[0], len(self.grid)
+        verdicts = [self._bears_out(start, row) for row in apt]
+        statistic, is_apart = self._statistic(start), self._follows_gap(start)
+        is_backed = is_apart or sum(map(bool, verdicts)) > 1
+        if len(apt) < end - start:  # some labels are unknown, such as "CV"
+            is_block = is_backed and all(map(self._has_own_label, range(start, end)))
+            if not (is_block and statistic and verdicts[0]):
+                return Verdict.DATA
+            return max(verdicts) if is_apart else Verdict.UNCLEAR
+        if not verdicts[0]:
+            is_suspect = statistic and is_apart and len(apt) > 1
+            return max(Verdict.UNCLEAR, *verdicts) if is_suspect else Verdict.DATA
+        if not is_backed and statistic in ("least", "most", "count"):
+            return Verdict.DATA  # Max may well have the best mark
+        if not is_backed and len(self._label(start)[1]) == 2 and not self._says_total(start):
+            return Verdict.UNCLEAR  # SE is also Sweden
+        return max(verdicts)
+
+    def _set_apart(self) -> Iterator[Find]:
         """Beneath the table's only blank row, a mean or a spread may have any label."""
         end = len(self.grid)
-        rows = range(max(3, end - _ROWS), end)
-        start = next((row for row in rows if self._follows_gap(row)), end)
-        agreements = [self._is_unnamed_summary(start, row) for row in range(start, end)]
-        if not any(agreements) or not all(map(self._has_own_label, range(start, end))):
-            return end, Verdict.DATA
-        return start, Verdict.SUMMARY if sum(agreements) > 1 and agreements[0] else Verdict.UNCLEAR
+        for start in filter(self._follows_gap, range(max(3, end - _ROWS), end)):
+            rows = range(start, end)
+            agrees = [self._is_unnamed_summary(start, row) for row in rows]
+            if any(agrees) and all(map(self._has_own_label, rows)):
+                yield rows, Verdict.SUMMARY if agrees[0] and sum(agrees) > 1 else Verdict.UNCLEAR
 
-    def _summed(self) -> tuple[int, Verdict]:
+    def _summed(self) -> Iterator[Find]:
         """Whatever its label, a row is a total if it adds up too well for chance."""
         end = len(self.grid)
-        rows = np.arange(max(2, end - 4), end)
-        sums = np.nansum(self.figures[: rows[0]], axis=0) if len(rows) else 0
-        for row in rows.tolist():
+        first = max(2, end - 4)
+        sums = np.nansum(self.figures[:first], axis=0)
+        for row in range(first, end):
             figures = self.figures[row]
-            adds_up = abs(sums - figures) < EQUAL * abs(figures)
-            sums = sums + np.nan_to_num(figures)
-            if adds_up.any() and (verdict := self._judge_sum(row, adds_up)):
-                return row, verdict
-        return end, Verdict.DATA
+            agreeing = int((abs(sums - figures) < EQUAL * abs(figures)).sum())
+            sums += np.nan_to_num(figures)
+            if agreeing:
+                is_last = all(self._is_unnamed_summary(row, i) for i in range(row + 1, end))
+                yield (
+                    range(row, end if is_last else row + 1),
+                    self._judge_sum(row, agreeing, is_last),
+                )
 
-    def _judge_sum(self, row: int, adds_up: Mask) -> Verdict:
-        odds, is_last = (
-            odds_of_sum(self.figures[:row], self.figures[row]),
-            row == len(self.grid) - 1,
-        )
-        if not self._has_own_label(row):  # a row like the others needs more
-            return Verdict.UNCLEAR if is_last and odds >= _SURE**2 else Verdict.DATA
-        is_ample = row >= 5 or (row >= 3 and adds_up.sum() > 1)
-        if is_last and (self.has_subtotals or (odds >= _SURE and is_ample)):
+    def _judge_sum(self, row: int, agreeing: int, is_last: bool) -> Verdict:
+        odds = odds_of_sum(self.figures[:row], self.figures[row])
+        if not (is_last and self._has_own_label(row)):  # a row like the others needs more
+            return Verdict.UNCLEAR if odds >= _SURE**2 else Verdict.DATA
+        is_ample = row >= 5 or (row >= 3 and agreeing > 1)
+        if self.has_subtotals or (odds >= _SURE and is_ample):
             return Verdict.SUMMARY
-        return Verdict.UNCLEAR if odds >= (_LIKELY if is_last else _SURE**2) else Verdict.DATA
+        return Verdict.UNCLEAR if odds >= _LIKELY else Verdict.DATA
 
     def _bears_out(self, start: int, row: int) -> Verdict:
         """Whether a row's figures are what its label says of the rows above `start`."""
@@ -114,18 +129,28 @@ class Foot:
         lines = self.grid.lines
         return bool(lines[row] > lines[row - 1] + 1 and lines[row - 1] - lines[0] == row - 1)
 
+    @cached_property
+    def _edge(self) -> int:
+        return first_used(self.grid)
+
+    def _lead(self, row: int) -> list[str]:
+        """The cells that may hold a row's label, which can be set in from the edge."""
+        return [
+            cells[row].as_py() or "" for cells in self.grid.columns[self._edge : self._edge + 3]
+        ]
+
     def _label(self, row: int) -> tuple[int, str]:
-        """A row's first cell and its column. A label may be set in from the edge."""
-        j = first_used(self.grid)
-        cells = [(k, cell) for k, cell in enumerate(self.grid.row(row)[: j + 3]) if cell]
-        is_named = cells and (named_statistic(cells[0][1]) or cells[0][0] == j)
-        return cells[0] if is_named else (j, "")
+        """The column and text of a row's label."""
+        inset, cell = next(((k, cell) for k, cell in enumerate(self._lead(row)) if cell), (0, ""))
+        return (
+            (self._edge + inset, cell) if not inset or named_statistic(cell) else (self._edge, "")
+        )
 
     def _statistic(self, row: int) -> str | None:
         return "sum or mean" if self._says_total(row) else named_statistic(self._label(row)[1])
 
     def _says_total(self, row: int) -> bool:
-        return bool(says_total(pa.array(self.grid.row(row)[: first_used(self.grid) + 3])).any())
+        return not CERTAIN.isdisjoint(self._lead(row))
 
     def _has_own_label(self, row: int) -> bool:
         """Whether a row's label, or its lack of one, is no figure and unlike those above."""

@@ -109,7 +109,7 @@ def _likeliest(top: Top) -> int:
     if has_words[first] or _is_timeline(grid, first, top.is_value[first]):
         return _past_particulars(top, first, has_words & ~has_values)
     # That row is data, so the header is narrower: some of its cells are blank.
-    is_title &= not grid.is_quoted  # R's name for a single column
+    is_title &= not (grid.is_quoted and grid.separator.isspace())  # R's name for one column
     is_names = has_words & ~is_title & (~top.is_remark | (widths == widths[first]))
     if is_names[:first].any():
         return int(np.flatnonzero(is_names[:first])[-1])

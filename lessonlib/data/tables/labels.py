@@ -12,24 +12,24 @@ _TOTAL = (
     "|sous-total|total général|somme|suma|summa|summe|gesamt|insgesamt|gesamtsumme|gesamtergebnis"
     "|zwischensumme|razem|celkem|итого|всего|合計|合计"
 )
-_CERTAIN = [
+CERTAIN = {
     case(word) + end
     for word in _TOTAL.split("|")
     for case in (str.lower, str.upper, str.title, str.capitalize)
     for end in ("", ":", " :")
-]
+}
 # These may as well be a rating or a film, so they count only if the figures bear them out.
 _STATISTICS = {
     "error": r"se|sem|s\.e\.?|(std\.?|standard) ?err(or|\.)?|standardfehler",
     "spread": r"sd|s\.d\.?|std\.?|(std?\.?|standard) ?dev(iation|\.)?|stabw|standardabweichung"
     "|écart[- ]type",
-    "variance": "variance|var|varianz",
+    "variance": "variance|varianz",
     "median": "median|médiane|mediana",
     "least": r"min\.?|minimum",
     "most": r"max\.?|maximum",
     "count": "n|count|anzahl",
     "sum or mean": f"{_TOTAL}|ergebnis|итог|all|overall|mean|average|avg|mittelwert|durchschnitt"
-    "|moyenne|media|promedio",
+    "|moyenne|promedio",
 }
 _PATTERNS = {
     statistic: re.compile(rf"(.* )?({words})([ :].*)?", re.IGNORECASE)
@@ -38,7 +38,7 @@ _PATTERNS = {
 
 
 def says_total(labels: Strings) -> Mask:
-    return mask(pc.is_in(labels, pa.array(_CERTAIN)))
+    return mask(pc.is_in(labels, pa.array(CERTAIN)))
 
 
 def named_statistic(label: str) -> str | None:

@@ -63,7 +63,7 @@ class Numbers:
         unit = self.unit
         text, notations = self._plain(mark), self.notations.values()
         is_whole = unit != "%" and all(n.is_whole(mark) for n in notations)
-        if unit == "%" and not any(n.has_power for n in notations):
+        if unit == "%" and all(n.digits and not n.has_power for n in notations):
             text, unit = pc.binary_join_element_wise(text, "e-2", ""), ""  # dividing would round
         values: np.ndarray = text.cast(pa.int64() if is_whole else pa.float64()).to_numpy(False)
         if self._has_frills:

@@ -39,4 +39,5 @@ MISSING = (
     rf"{MISSING_WORD}|(?i:na|nan|null|none|missing|\(blank\)|n/d|n\.d\.?|k\. ?a\.?)"
     "|: [a-z]{1,3}"  # Eurostat's colon, with a flag that says why
 )
+# Quarters and the like are left out, since they so often head a column.
 VALUE = f"{NUMBER}|{NIL}|{DATE}|{MONTH}"

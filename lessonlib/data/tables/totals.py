@@ -43,9 +43,9 @@ def _find_totals(grid: Grid, figures: Array) -> tuple[Mask, Mask]:
     is_sure, is_possible = find_subtotals(grid, figures)
     if has_subtotals := bool(is_sure.any()):
         figures = np.where(is_sure[:, None], np.nan, figures)
-    start, verdict = Foot(grid, figures, has_subtotals).summary()
-    is_sure[start:] |= verdict == Verdict.SUMMARY
-    is_possible[start:] |= verdict == Verdict.UNCLEAR
+    rows, verdict = Foot(grid, figures, has_subtotals).summary()
+    is_sure[rows.start : rows.stop] |= verdict == Verdict.SUMMARY
+    is_possible[rows.start : rows.stop] |= verdict == Verdict.UNCLEAR
     return is_sure, is_possible | _is_labelled(grid)
 
 
