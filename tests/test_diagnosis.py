@@ -245,3 +245,10 @@ def test_a_report_is_frozen_and_can_be_saved():
     with pytest.raises(dataclasses.FrozenInstanceError):
         report.ordered = False
     assert repr(pickle.loads(pickle.dumps(report))) == repr(report)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_one_spike_among_zeros_gets_a_report(seed):
+    rng = np.random.default_rng(seed)
+    X = np.column_stack([rng.normal(size=400) * (rng.random(400) < 0.1), rng.lognormal(0, 3, 400)])
+    assert diagnose(X, 5.0 * (np.arange(400) == 3), intercept=False).violations

@@ -116,6 +116,12 @@ def test_a_coincidence_is_data(text):
     assert len(read(text)) == len(text.replace("\n\n", "\n").splitlines()) - 1
 
 
+def test_one_column_of_skewed_counts_that_adds_up_is_only_a_question():
+    counts = [7, 1, 1, 6, 21, 5, 17, 10, 1, 1, 3, 0, 73]
+    with pytest.raises(ValueError, match="totals="):
+        read("shop,returns\n" + "".join(f"s{i},{n}\n" for i, n in enumerate(counts)))
+
+
 def test_data_beneath_a_sum_are_kept():
     dropped, _ = answers(BODY + summary(EU="sum") + "Norway,48.5,3\n", "line 22")
     assert dropped["name"].tolist() == [*DATA["name"], "Norway"]

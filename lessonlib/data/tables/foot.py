@@ -102,7 +102,11 @@ class Foot:
         if not (is_last and self._has_own_label(row)):  # a row like the others needs more
             return Verdict.UNCLEAR if odds >= _SURE**2 else Verdict.DATA
         is_ample = row >= 5 or (row >= 3 and agreeing > 1)
-        if self.has_subtotals or (odds >= _SURE and is_ample):
+        # Among skewed counts, one column matches by chance far more often than the odds suggest.
+        # So it needs a second, or a label that stands beneath dates or numbers.
+        above = self.grid.columns[self._edge][max(0, row - 5) : row]
+        is_backed = agreeing > 1 or matches(above, patterns.VALUE).all()
+        if self.has_subtotals or (is_ample and odds >= _SURE ** (1 if is_backed else 2)):
             return Verdict.SUMMARY
         return Verdict.UNCLEAR if odds >= _LIKELY else Verdict.DATA
 

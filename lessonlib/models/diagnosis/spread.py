@@ -28,17 +28,22 @@ def _by_group(feature: Feature, sizes: Array, free: Rows) -> Array:
 
 
 def _by_curve(feature: Feature, sizes: Array, free: Rows) -> Array:
-    """The log of the SD is a broken line in the feature."""
-    from statsmodels.genmod.families import Poisson
-    from statsmodels.genmod.generalized_linear_model import GLM
+    """The log of the SD is a broken line in the feature, fitted by Poisson's quasi-likelihood."""
+    from scipy.optimize import minimize
 
     pieces = feature.spline(knots=int(np.clip(len(sizes) // 80, 1, 5)), degree=1)
     rows = sample_of(len(sizes))
-    seen = pieces[:, free][:, rows]
-    # As for groups, each piece gets a sliver of an average row. The Poisson family serves only
-    # for its log link, with which the fit always settles.
-    design = np.vstack([seen.T, np.eye(len(pieces))])
-    weights = np.append(np.ones(seen.shape[1]), np.full(len(pieces), 0.2))
+    # As for groups, each piece gets a sliver of an average row.
+    design = np.hstack([pieces[:, free][:, rows], np.eye(len(pieces))])
     target = np.append(sizes[rows], np.ones(len(pieces)))
-    heights = GLM(target, design, Poisson(), var_weights=weights).fit(tol=1e-6).params
-    return np.asarray(np.exp(np.clip(heights @ pieces, -20, 20)))  # a lone far row may run away
+    weights = np.append(np.ones(len(sizes[rows])), np.full(len(pieces), 0.2))
+
+    def loss_and_gradient(heights: Array) -> tuple[float, Array]:
+        logs = heights @ design
+        means = np.exp(logs)
+        return float(weights @ (means - target * logs)), design @ (weights * (means - target))
+
+    # One wild row can throw a GLM's unbounded steps past what a float holds.
+    start, bounds = np.zeros(len(pieces)), [(-20, 20)] * len(pieces)
+    heights = minimize(loss_and_gradient, start, jac=True, bounds=bounds, tol=1e-12).x
+    return np.asarray(np.exp(heights @ pieces))
