@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 from sklearn import metrics
@@ -259,9 +260,22 @@ def test_dates_overrule_the_order_of_the_rows():
     run_its_code(analysis, shuffled)
     assert "not in order of day" in ll.analyse(shuffled, "y", "x", ordered=True).notes[0]
 
+    for newest_first in table[::-1].set_index("day"), table[::-1].astype({"day": "str"}):
+        assert "in reverse" in ll.analyse(newest_first, "y", "x", ordered=True).notes[0]
+
     years = table.drop(columns="day").assign(Year=range(1900, 2020))
     backwards = ll.analyse(years[::-1], "y", "x", ordered=True)
     assert backwards.held_out == ll.analyse(years, "y", "x", ordered=True).held_out
+
+
+def test_a_panel_is_tested_on_its_last_years():
+    firms = sm.datasets.grunfeld.load_pandas().data
+    analysis = ll.analyse(firms, "invest", ["value", "year"], ordered=True)
+    early, late = (rows for _, rows in firms.groupby(firms["year"] >= 1950))
+    misses = late["invest"] - early["invest"].mean()
+    assert analysis.held_out.baseline == pytest.approx(np.sqrt(np.mean(misses**2)))
+    assert "Several rows share each year" in analysis.notes[1]
+    run_its_code(analysis, firms)
 
 
 def test_a_stray_third_label_is_named():

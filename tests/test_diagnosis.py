@@ -200,6 +200,14 @@ def test_codes_for_missing_are_found_although_they_hide_each_other():
     assert not diagnose(np.exp(other), noise).strays
 
 
+def test_a_curve_that_rests_on_one_row_says_so():
+    states = sm.datasets.statecrime.load_pandas().data
+    report = diagnose(states[["poverty", "urban"]], states["murder"])
+    assert "without it, this shape goes away" in report.verdicts["linearity"].remedy
+    assert report.influential[0].label == "District of Columbia"
+    assert "without it" not in diagnose(x, x**3 + noise).verdicts["linearity"].remedy
+
+
 def test_a_row_of_leverage_one_is_listed():
     (first, *_) = diagnose(*ll.data.anscombe()["IV"]).influential
     assert (first.label, first.cooks_distance) == (8, np.inf)

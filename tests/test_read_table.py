@@ -171,6 +171,34 @@ def test_missing_words_and_truths():
     assert column("1.5", "-999.0", missing=-999).isna().tolist() == [False, True]
 
 
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("season", ["2008-09", "2009-10", "2010-11"]),
+        ("season", [f"{year}/{year % 100 + 1:02}" for year in range(2000, 2024)]),
+        ("KW", ["01/2024", "02/2024", "03/2024"]),
+        ("week", [f"2024-{week:02}" for week in range(1, 21)]),
+        ("lot", ["4711-01", "4711-02", "5820-03"]),
+        ("version", ["1.2.10", "1.3.11", "2.1.12"]),
+    ],
+)
+def test_labels_that_look_like_months_stay_text(name, cells):
+    assert read(f"{name};v\n" + "".join(f"{cell};1\n" for cell in cells))[name].tolist() == cells
+
+
+def test_the_ends_of_years_need_no_question():
+    assert column("31/12/19", "31/12/20", "31/12/21").dt.year.tolist() == [2019, 2020, 2021]
+    assert column("01.01.22", "01.01.23", "01.01.24").dt.year.tolist() == [2022, 2023, 2024]
+
+
+def test_a_title_above_one_column():
+    assert read("Übersicht 2024\n\nco2\n316,1\n317,3\n")["co2"].tolist() == [316.1, 317.3]
+    table = read("Heights\n\nheight\n170\n\n180\n")
+    assert table["height"].tolist() == [170, 180]
+    assert "1 of the lines had no value" in table.attrs["notes"][1]
+    assert "header=1 or header=3" in doubt("Survey\n\nTown\nLeeds\nYork\n")
+
+
 def test_a_skipped_line_is_noted():
     assert read("a,b\n1,2\n3,4\n", skip=3).attrs["notes"] == [
         "Left out line 3 ('3 | 4'): named in skip=."
@@ -252,6 +280,8 @@ def test_refusals(text, options, message):
         ("a,a,,a (2)\n1,2,3,4\n", {}, ["a", "a (3)", "column 3", "a (2)"]),
         (",a\n0,5\n1,6\n", {}, ["column 1", "a"]),
         (",a,b\nx,p,q\ny,r,s\nz,t,u\n", {}, ["column 1", "a", "b"]),
+        ("Sales 2024,Margin 2024\n1,2\n3,4\n", {}, ["Sales 2024", "Margin 2024"]),
+        ("shop,Jan 2024,Feb 2024\nN,1,2\nS,3,5\n", {}, ["shop", "Jan 2024", "Feb 2024"]),
         ("country,2019,2020\nPeru,5,6\n", {}, ["country", "2019", "2020"]),
         ("Report,Sales\nAuthor,Ann\n\nx,y\n1,2\n3,4\n5,6\n", {}, ["x", "y"]),
         ("price\n1,5\n2,25\n", {}, ["price"]),

@@ -107,6 +107,8 @@ class Fit(ABC):
         """One unit, unless the feature never changes by that much, or its effect is too slight."""
         if not (sd := values.std()) or (np.ptp(values) >= 1 and self._is_readable(coefficient)):
             return 1
+        if np.all((values == values.min()) | (values == values.max())):
+            return float(f"{np.ptp(values):.4g}")  # the only change that it makes
         return float(10 ** np.floor(np.log10(sd))) if np.ptp(values) < 1 or sd > 1 else 1
 
     def _is_readable(self, coefficient: float) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from lessonlib.models import LinearFit
 from lessonlib.models.diagnosis.rules import listed
+from lessonlib.models.extrapolation import as_written
 from lessonlib.models.fit import plainly
 from lessonlib.reports.layout import wrap
 from lessonlib.reports.listing import plain_value
@@ -76,7 +77,7 @@ def forecast_in_words(analysis: "Analysis") -> list[str]:
     margin = max((numbers[2] - numbers[1]) / 2, 1e-6 * abs(numbers[0]), 1e-9)
     places = 1 - int(np.floor(np.log10(margin)))
     value, low, high = (f"{round(n, places):z,.{max(places, 0)}f}" for n in numbers)
-    case = "; ".join(f"{name} = {plain_value(value)}" for name, value in analysis.new.items())
+    case = "; ".join(f"{name} = {_shown(value)}" for name, value in analysis.new.items())
     if isinstance(fit, LinearFit):
         claim = f"expect {analysis.target} of {value}. The 95% prediction interval"
     else:
@@ -93,6 +94,10 @@ def forecast_in_words(analysis: "Analysis") -> list[str]:
             f"⚠ The interval assumes {listed(tuple(broken))}, which the diagnosis rejects."
         )
     return lines
+
+
+def _shown(value: object) -> str:
+    return as_written(value, "number", 7) if isinstance(value, float) else str(plain_value(value))
 
 
 def as_text(analysis: "Analysis") -> str:

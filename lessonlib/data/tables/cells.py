@@ -91,9 +91,10 @@ class Cells:
         choices: list[dict[str, Any]] = [{"missing": [value]}, {"skip": [line]}]
         advice = f"Correct it, pass missing=[{value[:80]!r}] to count it as missing"
         advice += f", skip=[{line}] to leave out its row"
-        if row == 0 and line > 1:
-            advice += f", header={line} or header=[{line - 1}, {line}] if that row holds names"
-            choices += [{"header": line}, {"header": [line - 1, line]}]
+        if row == 0 and self.grid.header_line:
+            both = [self.grid.header_line, line]
+            advice += f", header={line} or header={both} if that row holds names"
+            choices += [{"header": line}, {"header": both}]
         return self.refusal(f"holds {kind}, but {self.quote(row)}", advice, *choices)
 
 

@@ -17,7 +17,7 @@ from lessonlib.data.tables.notation import find_notations
 from lessonlib.data.tables.notes import note_numbers
 from lessonlib.data.tables.numbers import Numbers
 from lessonlib.data.tables.options import Options
-from lessonlib.data.tables.periods import with_dotted_months
+from lessonlib.data.tables.periods import only_look_like_dates, with_dotted_months
 from lessonlib.data.tables.units import require_one_unit
 from lessonlib.data.tables.words import as_text, read_words
 from lessonlib.maths import Array
@@ -109,6 +109,8 @@ def _classify(grid: Grid, j: int, name: str, options: Options) -> Any:
     is_figure = is_number[written.codes] | is_stored
     if is_figure.sum() >= is_date[written.codes].sum():
         raise whole.stray(written.first(is_given & ~is_number), "numbers")
+    if not options.date_order and only_look_like_dates(written):
+        return read_words(whole)
     dates = Dates.of(written, is_date, options.date_order)
     if dates.failures(dates.best).sum() > dates.is_given.sum() / 2 and not options.date_order:
         return read_words(whole)  # codes, such as 20-45-77

@@ -120,6 +120,8 @@ def _may_be_year_first(parts: pd.DataFrame, moments: dict[str, np.ndarray]) -> b
         return bool((unsure["mark"] == "/").all())
     if len(unsure) > 2 and (unsure["third"] == "01").all() and unsure["first"].nunique() == 1:
         return True  # the first of each month, which lie no closer than the 24th of each in 2001
+    if unsure["first"].isin(["01", "31"]).all() and (unsure["third"] != "01").all():
+        return False  # the start or end of each year, and not a few days in 2001 or 2031
     return 2 * _distance(own[is_shared]) < _distance(rival[is_shared])
 
 

@@ -30,6 +30,7 @@ class Grid:
     sheet: str | None = None
     stored: dict[int, Array] = field(default_factory=dict)  # a sheet's true numbers, else NaN
     formats: dict[tuple[int, int], str] = field(default_factory=dict)  # by line and column
+    header_line: int = 0  # once the header has been taken off
     notes: list[str] = field(default_factory=list)  # what the table does not show
 
     def __len__(self) -> int:

@@ -97,6 +97,8 @@ def _likeliest(top: Top) -> int:
     widths, grid = top.widths, top.grid
     usual = Counter(sorted(widths[(widths > 1) & ~top.is_remark], reverse=True)).most_common(1)
     first = int(np.argmax(~top.is_remark & (widths >= (usual[0][0] if usual else 1))))
+    if not usual:
+        first = _past_title(top, first)
     is_typed = _is_typed(top.is_value[first:], top.is_word[first:])
     is_title = (widths == 1) & top.is_filled[:, np.argmax(top.is_filled[first])]
     if not is_typed.any():  # all words: only a row that is one cell short shows a blank heading
@@ -123,12 +125,33 @@ def _likeliest(top: Top) -> int:
     )
 
 
+def _past_title(top: Top, first: int) -> int:
+    """With one column, a title is as wide as the table, and only the gap beneath it shows it."""
+    is_word, lines = top.is_word.sum(axis=1) > 0, top.grid.lines
+    gaps = [row for row in range(first + 1, len(is_word) - 1) if top.follows_gap(row)]
+    if not gaps or gaps[0] > first + 3 or not is_word[first + 1 : gaps[0] + 1].all():
+        return first
+    if top.is_value[gaps[0] + 1].any():
+        return gaps[0]
+    if gaps[0] > first + 1 or gaps[1:]:  # a list with gaps in it
+        return first
+    raise UnclearFile(
+        f"The column's name may be on {top.grid.quote(first)} or on {top.grid.quote(gaps[0])}. "
+        f"Pass header={lines[first]} or header={lines[gaps[0]]}.",
+        *({"header": int(lines[row])} for row in (first, gaps[0])),
+    )
+
+
 def _is_timeline(grid: Grid, row: int, is_value: Mask) -> bool:
-    """Whether a row is a name and then evenly spaced years, as in "country, 2019, 2020"."""
+    """Whether a row is a name and then times above figures, as in "country, 2019, 2020"."""
     cells = np.array(grid.row(row))[is_value]
-    if is_value[0] or len(cells) < 2 or not matches(pa.array(cells), r"(19|20)\d\d").all():
+    if is_value[0] or len(cells) < 2:
         return False
     below = pa.array(np.array(grid.row(min(row + 1, len(grid) - 1)))[is_value])
+    if not matches(pa.array(cells), patterns.NUMBER).any():  # so they are dates
+        return bool(matches(below, patterns.NUMBER).any())
+    if not matches(pa.array(cells), r"(19|20)\d\d").all():
+        return False
     is_even = len(set(np.diff(cells.astype(int)))) == 1
     return is_even and not matches(below, r"(19|20)\d\d").any()
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,6 +22,7 @@ def split_header(grid: Grid, lines: tuple[int, ...] | None) -> tuple[list[str | 
         for part in parts
     ]
     body = grid.leave_out(set(range(rows[-1])) - set(rows), "above the header")
+    body = replace(body, header_line=int(grid.lines[rows[-1]]))
     return headings, body.keep(np.arange(len(body)) >= len(set(rows)))
 
 

@@ -24,13 +24,16 @@ NIL = f"(?:{CURRENCY}){_SPACE}[{MINUSES}]|[{MINUSES}]{_SPACE}(?:{CURRENCY})"
 INFINITY = "(?i:[-+]?inf(?:inity)?)"
 
 LETTER = "[A-Za-zÀ-ſА-я]"  # RE2 takes milliseconds to compile the class of all letters
+_MONTHS = "january february march april may june july august september october november december"
 _BREAK = r"(?:(?:st|nd|rd|th)(?: of)?|er)?(?:[-/.年月] ?|\.?,? +(?:de )?)"
 DATE = (
     rf"(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |{LETTER}+, )?"
     rf"(?P<first>\d{{4}}|\d\d?|{LETTER}{{3,}})(?P<mark>{_BREAK})(?P<second>\d\d?|{LETTER}{{3,}}){_BREAK}"
     r"(?P<third>\d{4}|\d\d?)[日.]?(?:(?:T|,? +)(?P<time>\d\d?:\d\d.*))?"
 )
-MONTH = rf"\d{{4}}[-/]\d\d|(?:\d\d?/|{LETTER}{{3,}}\.?[- ])\d{{4}}"
+# Any word would not do here: "Sales 2024" is a heading.
+_MONTH_NAME = "|".join(f"{name}|{name[:3]}" for name in _MONTHS.split())
+MONTH = rf"\d{{4}}[-/]\d\d|(?:\d\d?/|(?i:{_MONTH_NAME})\.?[- ])\d{{4}}"
 
 _ERRORS = r"#(?:N/A|NV|DIV/\d!|VALUE!|REF!|NAME\?|NUM!|NULL!|WERT!|BEZUG!|VALEUR!|¡VALOR!)"
 # Among words, "None", "nil" and "Nan" may mean what they say.

@@ -1,5 +1,7 @@
 """Months, quarters and other short spellings of a date."""
 
+import re
+
 import pyarrow.compute as pc
 
 from lessonlib.data.tables.cells import Cells
@@ -23,6 +25,22 @@ _SPELLINGS = {
     r"\d{4}[- ]?M\d\d?|\d{4}[-/ ]?[Qq]\d|[Qq]\d[-/ ]?\d{4}": "2000-00-01",
 }
 SHORT_DATE = "|".join(_SPELLINGS)
+_WEEK = re.compile(r"(?<![a-z])(weeks?|wk|[kc]w|woche|kalenderwoche|semaine|semana)(?![a-z])", re.I)
+_VERSION = re.compile(r"(.*[ _])?version", re.IGNORECASE)
+
+
+def only_look_like_dates(cells: Cells) -> bool:
+    """Week 2024-03, the season 2008-09, lot 4711-01 and version 1.2.10 are labels."""
+    if _VERSION.fullmatch(cells.name):
+        return bool(matches(cells.shapes, rf"\d\d?\.\d\d?\.\d\d?|{MISSING}").all())
+    is_pair = matches(cells.shapes, r"\d{4}[-/]\d\d|\d\d?/\d{4}")
+    if not (is_pair | matches(cells.shapes, MISSING)).all():
+        return False
+    written = cells.only(is_pair).drop_null().unique().to_pylist()
+    pairs = [sorted(map(int, re.split("[-/]", each))) for each in written]
+    are_seasons = len(pairs) > 1 and all(part == (year + 1) % 100 for part, year in pairs)
+    are_codes = 2 * sum(1500 < year < 2200 for _, year in pairs) < len(pairs)
+    return are_seasons or are_codes or bool(_WEEK.search(cells.name))
 
 
 def in_full(dates: Strings) -> Strings:

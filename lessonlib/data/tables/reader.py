@@ -68,6 +68,8 @@ def read_table(
     headings = align_headings(grid, headings, options.row_names)
     require_even(grid, headings, options.pad)
     table = read_without_totals(grid, _name_columns(grid, headings, options), options)
+    if table.shape[1] == 1 and (gaps := grid.lines[-1] - grid.lines[0] + 1 - len(grid)):
+        grid.notes.append(f"{gaps:,} of the lines had no value, and gave no row.")
     table.attrs["notes"] = grid.notes + table.attrs["notes"]
     return table
 

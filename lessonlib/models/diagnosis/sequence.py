@@ -2,20 +2,25 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from lessonlib.maths import Array
-from lessonlib.models.diagnosis.bends import find_bends, retest
+from lessonlib.maths.types import floats
+from lessonlib.models.diagnosis.bends import Bend, find_bends, retest
 from lessonlib.models.diagnosis.features import Feature
 from lessonlib.models.diagnosis.independence import UNORDERED, judge_independence
+from lessonlib.models.diagnosis.influence import LARGE_DISTANCE, cooks_distances
 from lessonlib.models.diagnosis.linearity import judge_linearity
 from lessonlib.models.diagnosis.normality import judge_normality
 from lessonlib.models.diagnosis.regression import Regression
 from lessonlib.models.diagnosis.results import ASSUMPTIONS, Verdict
-from lessonlib.models.diagnosis.rules import listed
+from lessonlib.models.diagnosis.rules import FEWEST_TO_PASS, listed
 from lessonlib.models.diagnosis.variance import judge_variance
 
 SWAMPED = 0.02  # noise this small beside a bend may be just the part of it that a spline missed
 
 _ALL_CURVE = Verdict("not judged", "The residuals are almost all curve. Mend that first.")
+_ONE_ROW = "First check the most influential row, below: without it, this shape goes away."
 _FAULTS = {
     "linearity": "the curve",
     "independence": "the echo",
@@ -36,8 +41,19 @@ def judge_all(
         bends = retest(bends, model.allowing(sd, rho))
         if not any(bend.is_real for bend in bends):
             later = _judge_noise(model, features, ordered)[0]
-    verdicts = [judge_linearity(bends, model.spare), *later]
+    linearity = judge_linearity(bends, model.spare)
+    if linearity.is_violated and _rests_on_one_row(bends[0], model):
+        linearity = replace(linearity, remedy=f"{_ONE_ROW} {linearity.remedy}")
+    verdicts = [linearity, *later]
     return _with_allowances(dict(zip(ASSUMPTIONS, verdicts, strict=True)))
+
+
+def _rests_on_one_row(bend: Bend, model: Regression) -> bool:
+    distances = np.nan_to_num(cooks_distances(model))
+    if not bend.is_real or distances.max() <= LARGE_DISTANCE or model.spare < FEWEST_TO_PASS:
+        return False
+    without_it = model.plus(floats(distances == distances.max())[np.newaxis])
+    return retest([bend], without_it)[0].p_value > 0.05
 
 
 def _judge_noise(
