@@ -21,6 +21,7 @@ SHARES: dict[Kind, float] = {
     "product": 0.2,
     "intercept": 0.3,
 }
+_DETAILED, _LEAST_PROMISE = {"wave", "step"}, BEND.floor**2 / 4
 
 
 class Bend(NamedTuple):
@@ -75,10 +76,14 @@ def _likeliest(
         if (score := _promise(shape.at(rows), sample)) is not None:
             promise[shape.kind][shape] = score
     total, tested = sum(SHARES[kind] for kind in promise), []
+    most = max((max(scores.values()) for scores in promise.values()), default=0)
     for kind, scores in promise.items():
         best = max(scores, key=scores.__getitem__)
+        # On many rows these are slow to test, and one that matters would stand out in the sample.
+        if kind in _DETAILED and sample is not model and scores[best] < max(most, _LEAST_PROMISE):
+            continue
         if bend := _test(best, best.looks * len(scores) * total / SHARES[kind], model):
-            is_doubtful = ordered and bend.is_real and kind in {"wave", "step"}
+            is_doubtful = ordered and bend.is_real and kind in _DETAILED
             tested.append(_despite_echo(bend, model) if is_doubtful else bend)
     if not (real := [bend for bend in tested if bend.is_real]):
         return min(tested, key=lambda bend: bend.p_value, default=None)
