@@ -71,3 +71,8 @@ def test_a_line_pasted_into_a_unicode_file_is_named():
 def test_a_picture_is_not_taken_for_text():
     with pytest.raises(ValueError, match="neither xlsx nor text"):
         ll.read_table(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))
+
+
+def test_utf_16_may_start_with_a_long_title_that_has_no_nul():
+    table = ll.read_table(("東京都" * 30 + "\n\n都市,価格\n東京,3\n大阪,4\n").encode("utf-16"))
+    assert table["都市"].tolist() == ["東京", "大阪"]

@@ -19,7 +19,7 @@ _PUNCTUATION = "€…‘’“”–—".encode(_WESTERN)  # which the Windows 
 
 def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text in UTF-8, and the name of the encoding that it had."""
-    if not encoding and b"\0" in content[:100] and not _has_stray_nuls(content[:10_000]):
+    if not encoding and _is_wide_or_binary(content[:10_000]):
         encoding = next(iter(_scores(content[:_SAMPLE], _WIDE)))
     try:
         text = content.decode(encoding or "utf-8")
@@ -37,10 +37,10 @@ def decode(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     return (text.encode(), encoding) if encoding else (content, "utf-8")
 
 
-def _has_stray_nuls(start: bytes) -> bool:
+def _is_wide_or_binary(start: bytes) -> bool:
     """UTF-16 has a NUL for every line at least, and a binary file has other control codes."""
-    is_sparse = len(re.findall(b"\0+", start)) < max(2, start.count(b"\n"))
-    return is_sparse and not _NOT_NARROW.search(start)
+    runs = len(re.findall(b"\0+", start))
+    return runs >= max(2, start.count(b"\n")) or bool(runs and _NOT_NARROW.search(start))
 
 
 def _scores(sample: bytes, candidates: list[str]) -> dict[str, float]:
