@@ -46,7 +46,8 @@ def _on_serials(numbers: Numbers, values: np.ndarray) -> Iterator[str]:
     days = values[~np.isnan(values)]
     if len(days) and days.min() >= 10_000 and days.max() < 100_000:
         day = int(days[0])
+        date = _DAY_ZERO + np.timedelta64(day, "D")
         yield (
             f"stays as numbers, but seems to hold a spreadsheet's serial dates, in which {day} is "
-            f"{_DAY_ZERO + day}. For dates, format the column as dates and save the file again"
+            f"{date}. For dates, format the column as dates and save the file again"
         )
