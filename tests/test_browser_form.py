@@ -9,16 +9,21 @@ from tests import lab
 expect.set_options(timeout=60_000)
 
 
+def run_and_upload(page, link, file):
+    lab.open_notebook(page, link, "form.ipynb")
+    lab.run_all(page)
+    form = page.locator(".jp-OutputArea").first
+    with page.expect_file_chooser() as chooser:
+        form.get_by_role("button", name="or upload").click()
+    chooser.value.set_files(file)
+    return form
+
+
 def test_a_question_about_an_upload_is_answered_with_a_button(page, tmp_path):
     (tmp_path / "rents.csv").write_text("area;rent\n40;1,250\n55;1,900\n70;2,300\n")
     lab.write_notebook(tmp_path / "form.ipynb", "import lessonlib as ll\nll.picker()")
     with lab.running(tmp_path, *lab.PLAIN_JUPYTERLAB) as link:
-        lab.open_notebook(page, link, "form.ipynb")
-        lab.run_all(page)
-        form = page.locator(".jp-OutputArea").first
-        with page.expect_file_chooser() as chooser:
-            form.get_by_role("button", name="or upload").click()
-        chooser.value.set_files(tmp_path / "rents.csv")
+        form = run_and_upload(page, link, tmp_path / "rents.csv")
         form.get_by_role("button", name="decimal='.'").click()
         expect(form.get_by_role("cell", name="2300")).to_be_visible()
         expect(form).not_to_contain_text("A question")
@@ -33,12 +38,7 @@ def test_a_large_upload_is_analysed_and_the_notebook_reopens_cleanly(page, tmp_p
     lab.write_notebook(tmp_path / "form.ipynb", *cells)
 
     with lab.running(tmp_path, *lab.PLAIN_JUPYTERLAB) as link:
-        lab.open_notebook(page, link, "form.ipynb")
-        lab.run_all(page)
-        form = page.locator(".jp-OutputArea").first
-        with page.expect_file_chooser() as chooser:
-            form.get_by_role("button", name="or upload").click()
-        chooser.value.set_files(tmp_path / "big.csv")
+        form = run_and_upload(page, link, tmp_path / "big.csv")
         expect(form).to_contain_text("There are 300,000 rows")
         form.get_by_role("button", name=table.columns[0]).click()
         expect(form).to_contain_text("All 300,000 rows were used")

@@ -1,6 +1,7 @@
 """How one column of a user's table becomes numbers, the same way at fitting and at predicting."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Self, TypeAlias
 
@@ -55,7 +56,7 @@ class Encoding:
                     f"{levels[0]!r}. "
                     f"Convert it first, with pd.to_numeric or pd.to_datetime. {_INSIST}"
                 )
-            refuse_an_id(name, column)
+            refuse_an_id(name, levels, len(column))
         if len(levels) == 1:
             raise ValueError(f"Column {name!r} is constant: it is always {levels[0]!r}. Drop it.")
         return cls(name, "category", levels)
@@ -115,9 +116,8 @@ def text_levels(name: str, column: Column) -> tuple[Any, ...]:
     return tuple(seen[key] for key in sorted(seen))
 
 
-def refuse_an_id(name: str, column: Column, advice: str = "") -> None:
-    levels = column.unique()
-    if len(levels) > min(MOST_TEXT_LEVELS, max(10, len(column) / 2)):
+def refuse_an_id(name: str, levels: Sequence[Any], rows: int, advice: str = "") -> None:
+    if len(levels) > min(MOST_TEXT_LEVELS, max(10, rows / 2)):
         ways = " ".join(filter(None, ["Drop it if it is an ID.", advice, _INSIST]))
         raise ValueError(
             f"Column {name!r} is text with {len(levels):,} different values, such as "

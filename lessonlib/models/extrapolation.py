@@ -39,6 +39,5 @@ def as_written(value: float, kind: str, digits: int = 10) -> str:
     if kind == "date":
         return str(pd.Timestamp(value, unit="D").date())
     commas = "," * bool(abs(value) >= 10_000)  # so that a year has none
-    return f"{float(f'{value:.{digits}g}'):{commas}.15g}".replace("-", "−") + " days" * (
-        kind == "duration"
-    )
+    rounded = float(f"{value:.{digits}g}")
+    return f"{rounded:{commas}.15g}".replace("-", "−") + " days" * (kind == "duration")

@@ -31,16 +31,17 @@ def choose_rows(
         rows, remarks, steps = in_time_order(rows, table)
         notes += remarks
     for name in features:
-        if _is_codes(rows[name]):
-            refuse_an_id(str(name), rows[name], "If it is a quantity, use pd.to_numeric.")
+        if codes := _codes(rows[name]):
+            refuse_an_id(str(name), codes, len(rows), "If it is a quantity, use pd.to_numeric.")
             rows = rows.astype({name: "category"})
             steps += f".astype({ {name: 'category'}!r})"
             notes.append(f"{name} is text, so each of its values is a category, and not a number.")
     return Rows(rows, missing, tuple(notes), steps)
 
 
-def _is_codes(column: "pd.Series[str]") -> bool:
+def _codes(column: "pd.Series[str]") -> list[str]:
     """Figures that were kept as text, such as 007. A fit would turn them back into numbers."""
     if not isinstance(column.dtype, pd.StringDtype):
-        return False
-    return bool(pd.to_numeric(column.drop_duplicates(), errors="coerce").notna().all())
+        return []
+    values = column.drop_duplicates()
+    return values.tolist() if pd.to_numeric(values, errors="coerce").notna().all() else []

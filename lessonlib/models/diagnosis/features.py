@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lessonlib.data.inputs import Columns
 from lessonlib.maths import Array
+from lessonlib.models.extrapolation import as_written
 
 FITTED = "the fitted values"
 SAMPLE_ROWS = 30_000
@@ -34,6 +35,9 @@ class Feature:
     @cached_property
     def standardised(self) -> Array:
         return np.asarray((self.values - self.values.mean()) / (self.values.std() or 1))
+
+    def written(self, value: float, digits: int) -> str:
+        return as_written(value, "date" if self.is_date else "number", digits)
 
     def at(self, rows: Rows) -> Self:
         return self if isinstance(rows, slice) else replace(self, values=self.values[rows])

@@ -1,7 +1,7 @@
 """Look for a feature along which the size of the residuals changes."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,6 @@ CLIP = 2.5  # SDs
 FEWEST_FOR_VALUES = 150
 CLOSE_CALL = (1e-5, 0.05)  # p-values, before any correction
 
-_Result = tuple[Any, float, Any, str]  # a p-value, its share, a strength and a course
 _TRENDS = ("shrinks with", "grows with")
 _BULGES = ("is widest in the middle of", "is widest at the extremes of")
 
@@ -79,10 +78,8 @@ def _leads(scores: Scores, feature: Feature, free: Rows) -> list[Lead]:
     kept = feature.at(free)
     if np.ptp(scores.squares) < 1e-6:
         return [Lead(1, 1, 0, feature, "")]
-    if kept.is_grouping:
-        return [_between_groups(scores, kept)._replace(feature=feature)]
-    results = _along(scores.squares, kept)
-    return [Lead(float(p), 1 / share, float(r), feature, course) for p, share, r, course in results]
+    leads = [_between_groups(scores, kept)] if kept.is_grouping else _along(scores.squares, kept)
+    return [lead._replace(feature=feature) for lead in leads]
 
 
 def _between_groups(scores: Scores, feature: Feature) -> Lead:
@@ -96,14 +93,12 @@ def _between_groups(scores: Scores, feature: Feature) -> Lead:
     if len(groups) < 2:
         return Lead(1, 1, 0, feature, "", "Bartlett")
     statistic = max(bartlett(*groups).statistic, 0) / max(scores.dispersion, 1)
-    p_value, strength = (
-        chi2.sf(statistic, len(groups) - 1),
-        statistic / len(order) / (len(groups) - 1),
-    )
-    return Lead(float(p_value), 1, float(np.sqrt(strength)), feature, "differs with", "Bartlett")
+    degrees = len(groups) - 1
+    p_value, strength = chi2.sf(statistic, degrees), np.sqrt(statistic / len(order) / degrees)
+    return Lead(float(p_value), 1, float(strength), feature, "differs with", "Bartlett")
 
 
-def _along(scores: Array, feature: Feature) -> Iterator[_Result]:
+def _along(scores: Array, feature: Feature) -> Iterator[Lead]:
     """Koenker's form of the Breusch–Pagan test, which for one column tests a correlation."""
     from scipy.stats import pearsonr, rankdata
 
@@ -115,4 +110,4 @@ def _along(scores: Array, feature: Feature) -> Iterator[_Result]:
     results = np.column_stack([tests.statistic, tests.pvalue])
     courses = (1 - BULGE_SHARE, _TRENDS), (BULGE_SHARE, _BULGES)
     for (r, p_value), (share, (down, up)) in zip(results, courses, strict=False):
-        yield p_value, share, abs(r), up if r > 0 else down
+        yield Lead(float(p_value), 1 / share, float(abs(r)), feature, up if r > 0 else down)

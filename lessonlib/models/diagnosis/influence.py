@@ -1,5 +1,7 @@
 """Rows with too much say."""
 
+from collections.abc import Hashable
+
 import numpy as np
 
 from lessonlib import maths
@@ -19,6 +21,10 @@ def cooks_distances(model: Regression) -> Array:
     return maths.cooks_distance(model.residuals, leverage, max(len(model.basis), 1))
 
 
+def labels_of(positions: np.ndarray, columns: Columns) -> list[Hashable]:
+    return list((positions if columns.rows is None else columns.rows[positions]).tolist())
+
+
 def most_influential(shown: Residuals, columns: Columns) -> tuple[InfluentialRow, ...]:
     """The few largest distances above 4/n, after any rows of leverage 1."""
     distances, leverage = shown.cooks_distance, shown.leverage
@@ -31,6 +37,6 @@ def most_influential(shown: Residuals, columns: Columns) -> tuple[InfluentialRow
     # Single precision makes ties exact, so that every machine lists the same rows.
     largest = above[np.argsort(-distances[above].astype(np.float32), kind="stable")]
     chosen = np.append(alone[:MOST_ROWS], largest[:MOST_ROWS])
-    labels = (chosen if columns.rows is None else columns.rows[chosen]).tolist()
+    labels = labels_of(chosen, columns)
     sizes = np.nan_to_num(distances[chosen], nan=np.inf).tolist()
     return tuple(map(InfluentialRow, labels, chosen.tolist(), sizes, leverage[chosen].tolist()))

@@ -11,7 +11,6 @@ from lessonlib.maths.types import floats
 from lessonlib.models.diagnosis.features import FITTED, Feature, Rows
 from lessonlib.models.diagnosis.regression import Regression
 from lessonlib.models.diagnosis.steps import best_cut
-from lessonlib.models.extrapolation import as_written
 
 Kind = Literal["power", "spline", "wave", "step", "product", "intercept"]
 
@@ -75,8 +74,7 @@ class Shape:
         if self.kind == "product":
             return f"the interaction of {' and '.join(self.names)}"
         if self.kind == "step":
-            cut = as_written(self.cut, "date" if self.features[0].is_date else "number", 15)
-            return f"a step where {self.names[0]} passes {cut}"
+            return f"a step where {self.names[0]} passes {self.features[0].written(self.cut, 15)}"
         power = {2: "the square", 3: "the cube"}.get(self.order, f"the {self.order}th power")
         return f"{power if self.kind == 'power' else 'a flexible curve'} of {self.names[0]}"
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from lessonlib.data.inputs import Columns
 from lessonlib.models.diagnosis.features import Feature, sample_of
+from lessonlib.models.diagnosis.influence import labels_of
 from lessonlib.models.diagnosis.results import Stray
-from lessonlib.models.extrapolation import as_written
 
 FAR = 5  # times the width of the middle 90%
 FEWEST_ROWS = 20
@@ -27,9 +27,8 @@ def far_values(features: Iterable[Feature], columns: Columns) -> tuple[Stray, ..
             continue
         beyond = np.maximum(low - x, x - high)
         row, count = int(np.argmax(beyond)), int(np.sum(beyond > FAR * (high - low)))
-        label = row if columns.rows is None else columns.rows[[row]].tolist()[0]
-        kind = "date" if feature.is_date else "number"
+        (label,) = labels_of(np.array([row]), columns)
         digits = 2 + int(np.log10(1 + max(abs(low), abs(high)) / (high - low)))
-        bulk = " to ".join(as_written(end, kind, digits) for end in (low, high))
-        strays.append(Stray(feature.name, label, as_written(x[row], kind, 7), count, bulk))
+        bulk = " to ".join(feature.written(end, digits) for end in (low, high))
+        strays.append(Stray(feature.name, label, feature.written(x[row], 7), count, bulk))
     return tuple(strays)
