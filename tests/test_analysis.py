@@ -302,3 +302,15 @@ def test_an_effect_is_given_for_a_step_that_the_feature_can_take():
     )
     fit = ll.fit_logistic(X, X["income"] + rng.normal(0, 3e4, 300) > 5e4)
     assert f"10,000 in income goes with {np.exp(1e4 * fit.theta[2]):.4g} " in fit.explain("income")
+
+
+def test_with_no_button_to_press_the_form_says_where_an_argument_goes(tmp_path):
+    path = tmp_path / "rents.csv"
+    path.write_text("area;rent\n40;1,250\n55;1,900\n")
+    with pytest.raises(ValueError, match=r"ll\.picker\(ll\.read_table"):
+        ll.picker(path)
+
+    path.write_bytes("town,rent\nKöln,1\n".encode() + "Düren,2\n".encode("cp1252"))
+    form = ll.picker()
+    form.path.value = str(path)
+    assert "ll.picker(ll.read_table" in form.problem.value

@@ -17,7 +17,6 @@ from lessonlib.reports.reading import Reading, as_code
 from lessonlib.widgets.cells import HAS_STILL, close_all, close_on_rerun
 
 MOST_COLUMNS = 300
-_QUESTION, _FAILURE = "A question about the file", "✗ That did not work"
 _WRAP = {"flex_flow": "row wrap"}
 
 
@@ -104,8 +103,7 @@ class Picker:
                     action()
                 except Exception as error:  # raised here, it would reach only a log
                     self._forecast.value = ""
-                    title = _QUESTION if isinstance(error, UnclearFile) else _FAILURE
-                    self.problem.value = account.part(title, [str(error)])
+                    self.problem.value = _problem(error)
 
         widget.observe(on_change, "value")
         return widget
@@ -184,6 +182,12 @@ def picker(
             button.value = name in chosen
         form._analyse()
     return form
+
+
+def _problem(error: Exception) -> str:
+    if isinstance(error, UnclearFile):  # whose buttons give the arguments
+        return account.part("A question about the file", [str(error)])
+    return account.part("✗ That did not work", [str(error), *getattr(error, "__notes__", ())])
 
 
 def _field(column: "pd.Series[Any]", value: Any) -> w.Widget:

@@ -26,6 +26,13 @@ class Reading:
             raise ValueError(
                 f"There is no file {self.name!r}, looking from {Path.cwd()}."
             ) from None
+        except ValueError as error:
+            if "=" in str(error):  # it names an argument, which the form itself does not take
+                call = f"ll.picker(ll.read_table({self.name!r}, …))"
+                error.add_note(
+                    f"To give an argument, put it in place of the dots in a cell: {call}"
+                )
+            raise
 
     def choosing(self, choice: dict[str, Any]) -> Self:
         longer = {
