@@ -104,5 +104,5 @@ def test_every_explorer_is_in_a_lesson_between_a_question_and_its_answer():
                 assert re.search(
                     r"[Dd]rag|[Pp]ress|[Mm]ove|[Rr]aise|widen|[Pp]lay|Decide", before.source
                 )
-                assert not after.source.startswith(("#", ">")), found[1]
+                assert not re.match(r">|#(?!### Reveal)", after.source), found[1]
     assert used == set(ll.explore.__all__)

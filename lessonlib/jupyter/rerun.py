@@ -8,6 +8,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 
 from lessonlib.checking.store import FOLDER_VARIABLE, OFF
+from lessonlib.jupyter import reveals
 from lessonlib.jupyter.saving import keep_stills
 
 CELL_SECONDS = 120
@@ -41,6 +42,7 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
     )
     client.execute(env=os.environ | REPEATABLE)
     keep_stills(notebook)
+    reveals.fold(notebook.cells)
     notebook.metadata = nbformat.from_dict(METADATA)
     return notebook
 
