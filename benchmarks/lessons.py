@@ -48,6 +48,7 @@ def measure(page, link, lesson):
     start = time.perf_counter()
     lab.run_all(page)
     results = {"Run All (s)": time.perf_counter() - start, "then (MB)": kernel_megabytes()}
+    lab.open_reveals(page)
     count = lesson.read_text(encoding="utf-8").count('"ll.explore.')
     for explorer in lab.explorers(page):
         use_hard(page, explorer, -(-MOVES // count // 25) * 25)

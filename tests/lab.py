@@ -117,6 +117,12 @@ def run_all(page):
     wait_until_idle(page)
 
 
+def open_reveals(page):
+    choose(page, "View", "Activate Command Palette")
+    page.keyboard.type("Expand All Headings")
+    page.locator(".lm-CommandPalette-item", has_text="Expand All Headings").first.click()
+
+
 def explorers(page):
     """Each explorer in the notebook, scrolled into view and showing its picture."""
     panel = page.locator(f"{NOTEBOOK} .jp-WindowedPanel-outer")

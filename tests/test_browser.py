@@ -47,6 +47,8 @@ def test_dragging_alpha_in_lesson_04(page, link, tmp_path):
 
     lab.open_notebook(page, link, "04_gradient_descent.ipynb")
     lab.run_all(page)
+    reveal = lab.scroll_to(page, ".jp-MarkdownCell:has(h4:has-text('learning-rate slider'))")
+    reveal.get_by_role("button", name="cells hidden").click()
     explorer = lab.scroll_to(page, ".lessonlib-explorer")
     alpha, steps = explorer.locator(".noUi-handle").all()
     assert_shows_the_maths(explorer, area, 200)

@@ -158,7 +158,7 @@ OTHER_WORKINGS = {
 @pytest.mark.parametrize("name", named(Function))
 def test_a_function_agrees_with_another_way_which_passes_too(name):
     exercise = EXERCISES[name]
-    for probe in exercise.spare_probes:
+    for probe in exercise.probes:
         assert_allclose(exercise.answer(*probe), OTHER_WAYS[name](*probe), rtol=1e-5, atol=1e-5)
     assert ll.check(name, OTHER_WAYS[name]).status == "correct"
 

@@ -56,7 +56,7 @@ def would_pass(figure, value):
 
 
 def numbers_given_away(cells):
-    """An answer of two digits or fewer recurs by chance, so it counts only in the next few cells."""
+    """An answer of two digits or fewer recurs by chance, so only the next few cells count."""
     shown = {i: figures_in(cell) for i, cell in in_view(cells).items()}
     for place, exercise in asked(cells, Number).items():
         values = np.ravel(exercise.answer)

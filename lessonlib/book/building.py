@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 from lessonlib.book.pages import as_page
 from lessonlib.jupyter import rerun
 from lessonlib.jupyter.lessons import originals
-from lessonlib.widgets.view import SHARED_SCRIPTS, browser_code
+from lessonlib.kernel import browser_code
+from lessonlib.widgets.view import SHARED_SCRIPTS
 
 SCRIPT = Path("_static", "explorers.js")
 
@@ -44,7 +45,8 @@ def build(folder: Path) -> Path:
 
 def _write_static(source: Path) -> None:
     (source / SCRIPT).parent.mkdir()
-    script = browser_code(*SHARED_SCRIPTS, "page.js")
+    script = browser_code("lessonlib.widgets", *SHARED_SCRIPTS, "page.js")
     (source / SCRIPT).write_text(f"(() => {{\n{script}}})();\n", encoding="utf-8")
-    styles = browser_code("screen.css", "page.css") + (source / "book.css").read_text("utf-8")
+    styles = browser_code("lessonlib.widgets", "screen.css", "page.css")
+    styles += (source / "book.css").read_text("utf-8")
     (source / "_static/book.css").write_text(styles, encoding="utf-8")

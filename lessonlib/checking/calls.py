@@ -12,6 +12,7 @@ import numpy as np
 from lessonlib.checking.numbers import as_numbers, is_blank
 from lessonlib.maths import Array
 
+Answer = Callable[..., Any]
 Arguments = tuple[Any, ...]
 
 _EMPTY_BODY = (lambda: None).__code__.co_code
@@ -29,13 +30,13 @@ class Outcome:
         return is_blank(self.returned) or "'ellipsis'" in str(self.error)
 
 
-def has_empty_body(function: Callable[..., Any]) -> bool:
+def has_empty_body(function: Answer) -> bool:
     """Whether the body is only `...` or `pass`."""
     code = getattr(function, "__code__", None)
     return code is not None and code.co_code == _EMPTY_BODY and code.co_consts[0] is None
 
 
-def with_globals(function: Callable[..., Any], **names: Any) -> Callable[..., Any]:
+def with_globals(function: Answer, **names: Any) -> Answer:
     """A copy of the function that sees these names in place of the notebook's."""
     if not isinstance(function, FunctionType):
         return function
@@ -47,7 +48,12 @@ def with_globals(function: Callable[..., Any], **names: Any) -> Callable[..., An
     return copy
 
 
-def call(function: Callable[..., Any], arguments: Arguments) -> Outcome:
+def silenced(function: Answer) -> Answer:
+    """For a function that `call` will reach only through another."""
+    return with_globals(function, print=lambda *_, **__: None)
+
+
+def call(function: Answer, arguments: Arguments) -> Outcome:
     """Call it on copies of the arguments, keeping what it prints. An interrupt passes through."""
     printed = ""
 
@@ -64,7 +70,7 @@ def call(function: Callable[..., Any], arguments: Arguments) -> Outcome:
         return Outcome(error=error, printed=printed)
 
 
-def locate(error: BaseException, function: Callable[..., Any]) -> str:
+def locate(error: BaseException, function: Answer) -> str:
     """The learner's own line that was running, as an indented block."""
     frames = extract_tb(error.__traceback__)
     file = getattr(getattr(function, "__code__", None), "co_filename", None)

@@ -1,11 +1,10 @@
 """Explain the errors that numpy and Python give for common slips."""
 
 import re
-from collections.abc import Callable
-from typing import Any
+from textwrap import shorten
 
-from lessonlib.checking.calls import locate
-from lessonlib.checking.cards import Diagnosis
+from lessonlib.checking.calls import Answer, locate
+from lessonlib.checking.verdicts import Diagnosis
 
 _CAUSES = [
     (r"for \^|bitwise_xor", "caret", "In Python a power is `**`, not `^`."),
@@ -65,14 +64,39 @@ _CAUSES = [
 ]
 
 
-def report(error: BaseException, function: Callable[..., Any]) -> str:
+def summary(error: BaseException) -> str:
+    """The error on one line, with numpy's account of a failed product in plain words."""
+    text = str(error)
+    if sizes := _inner_sizes(error):
+        text = "a matrix product pairs {} entries on its left with {} on its right".format(*sizes)
+    return shorten(f"{type(error).__name__}: {text}", 400, placeholder=" …")
+
+
+def report(error: BaseException, function: Answer) -> str:
     """The learner's line and the error, as an indented block."""
-    text = f"{type(error).__name__}: {error}"[:400].strip()
-    return f"{locate(error, function)}    " + re.sub(r"\s*\n\s*", " ", text)
+    return f"{locate(error, function)}    {summary(error)}"
+
+
+def are_alike(one: BaseException, other: BaseException) -> bool:
+    """Many slips raise the same kind of error, so the sizes that clash must be the same too."""
+    if all("could not be broadcast together" in str(error) for error in (one, other)):
+        return sorted(str(one).split()) == sorted(str(other).split())  # `a - b` is like `b - a`
+    return summary(one) == summary(other)
+
+
+def _inner_sizes(error: BaseException) -> tuple[str, str] | None:
+    """As `@` or `np.dot` reports them."""
+    for pattern in [
+        r"matmul: .*\(size (?P<right>\d+) is different from (?P<left>\d+)\)",
+        r"not aligned: (?P<left>\d+) \(dim \d\) != (?P<right>\d+)",
+    ]:
+        if found := re.search(pattern, str(error)):
+            return found["left"], found["right"]
+    return None
 
 
 def likely_cause(error: BaseException) -> Diagnosis | None:
     for pattern, name, advice in _CAUSES:
         if re.search(pattern, f"{type(error).__name__}: {error}"):
-            return Diagnosis(name, advice)
+            return Diagnosis(name, "", advice)
     return None

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lessonlib.checking.calls import Arguments
-from lessonlib.checking.cards import Card
 from lessonlib.checking.exercise import Function, Lesson, Number
+from lessonlib.checking.notes import Note
 from lessonlib.checking.numbers import show
 from lessonlib.checking.store import Event
 
@@ -32,16 +32,18 @@ class Drill:
     seed: int
     question: str
     exercise: Number
+    is_resumed: bool = False
 
     def __repr__(self) -> str:
-        return repr(self._card())
+        return repr(self._note())
 
     def _repr_html_(self) -> str:
-        return self._card()._repr_html_()
+        return self._note()._repr_html_()
 
-    def _card(self) -> Card:
+    def _note(self) -> Note:
         again = f'To get this one again: `ll.drill("{self.topic}", seed={self.seed})`'
-        return Card("Drill.", f"{self.question}\n\n{again}")
+        resumed = "This is the drill that you had last. Run the cell again for a new one. "
+        return Note("Drill.", f"{self.question}\n\n{resumed if self.is_resumed else ''}{again}")
 
 
 def make_drill(recipe: Recipe, source: Function, seed: int) -> Drill:
@@ -65,18 +67,33 @@ def make_drill(recipe: Recipe, source: Function, seed: int) -> Drill:
 def owed(
     recipes: Sequence[Recipe], lessons: Sequence[Lesson], events: Sequence[Event]
 ) -> dict[str, float]:
-    """How much practice each topic is due. A miss adds to it, and a right drill pays it off."""
+    """How much practice each topic is due.
+
+    A miss adds to it, and so does a solution seen before the answer was found. Only a drill that
+    is right at the first try pays it off.
+    """
     lesson_of = {exercise.name: lesson.title for lesson in lessons for exercise in lesson.exercises}
     debts = dict.fromkeys((recipe.topic for recipe in recipes), 0.0)
+    solved, tried = set(), set()
     for event in events:
-        if event.status in {"wrong", "error"}:
+        question = event.kind, event.name, event.seed
+        if event.status == "drawn":
+            tried.discard(question)  # format 1 has no seeds, so this alone marks a new drill
+        if not (event.is_attempt or event.status == "solution"):
+            continue
+        if event.kind == "drill" and question in tried:
+            continue
+        tried.add(question)
+        if event.status == "correct" and event.kind == "exercise":
+            solved.add(question)
+        elif event.status == "correct" and event.name in debts:
+            debts[event.name] = max(debts[event.name] - 1, 0)
+        elif event.status in {"wrong", "error"} or question not in solved:
             direct = [r.topic for r in recipes if event.name in (r.topic, *r.revisits)]
             # A concept question has no drill of its own, so its lesson's drills share the miss.
             topics = direct or [t for t in debts if lesson_of[t] == lesson_of.get(event.name)]
             for topic in topics:
                 debts[topic] = min(debts[topic] + (1 if direct else 0.5), MOST_OWED)
-        elif event.kind == "drill" and event.status == "correct" and event.name in debts:
-            debts[event.name] = max(debts[event.name] - 1, 0)
     return debts
 
 
@@ -85,3 +102,12 @@ def next_topic(debts: dict[str, float], drawn: Sequence[str]) -> str:
     last_seen = {topic: turn for turn, topic in enumerate(drawn)}
     weight = 0 if len(drawn) % 3 == 2 else 1
     return min(debts, key=lambda topic: (-weight * debts[topic], last_seen.get(topic, -1)))
+
+
+def is_left_over(attempt: Event, events: Sequence[Event]) -> bool:
+    """Whether the cell still holds the answer that was last given there, to another drill."""
+    answers = [event for event in events if event.digest and event.cell == attempt.cell]
+    return any(
+        last.digest == attempt.digest and (last.name, last.seed) != (attempt.name, attempt.seed)
+        for last in answers[-1:]
+    )

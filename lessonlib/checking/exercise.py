@@ -1,6 +1,6 @@
 """The kinds of exercise. Their questions are in the notebooks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from inspect import cleandoc, signature
@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from lessonlib.checking.calls import Arguments, Outcome, call
+from lessonlib.checking.calls import Answer, Arguments, Outcome, call
 from lessonlib.checking.numbers import agree
 
 # (rows, columns), smallest first. One is square, so that a missing transpose gives a result to
 # recognise; 5 rows and 2 columns both recur, so that a size written into the code shows as such.
 PROBE_SHAPES = ((3, 2), (4, 2), (3, 3), (5, 2), (5, 3), (7, 4), (12, 3))
+# Each is drawn twice, so that there are other values in the same shapes. Then come other sizes.
+_OTHER_SHAPES = ((6, 2), (8, 3), (9, 2), (10, 2), (10, 3), (11, 4))
 
 
 @dataclass(frozen=True)
@@ -66,13 +68,17 @@ class Number(Exercise):
 class Choice(Exercise):
     """The answer is a letter. Every other option is one of the mistakes."""
 
+    @property
+    def options(self) -> list[str]:
+        return sorted([self.answer, *(mistake.answer for mistake in self.mistakes)])
+
 
 @dataclass(frozen=True, eq=False)
 class Function(Exercise):
     """The answer is a function. `probe(rng, rows, columns)` makes arguments to try it on."""
 
     probe: Callable[[np.random.Generator, int, int], Arguments]
-    _outcomes: dict[Callable[..., Any], list[Outcome]] = field(default_factory=dict, init=False)
+    _outcomes: dict[tuple[Answer, int], Outcome] = field(default_factory=dict, init=False)
 
     @cached_property
     def parameters(self) -> list[str]:
@@ -80,18 +86,30 @@ class Function(Exercise):
 
     @cached_property
     def probes(self) -> list[Arguments]:
-        return self._draw(seed=1)
+        """The inputs that decide whether an answer is right."""
+        rng = np.random.default_rng(1)
+        return [self.probe(rng, *shape) for shape in (*PROBE_SHAPES * 2, *_OTHER_SHAPES)]
 
     @cached_property
-    def spare_probes(self) -> list[Arguments]:
-        """Other values in the same shapes, for changing one thing at a time."""
-        return self._draw(seed=2)
+    def twins(self) -> list[tuple[Arguments, Arguments]]:
+        """Pairs of probes of the same shape, for changing one thing at a time."""
+        half = len(PROBE_SHAPES)
+        return list(zip(self.probes[:half], self.probes[half:], strict=False))
 
-    def outcomes_of(self, known: Callable[..., Any]) -> list[Outcome]:
-        """What the solution or a listed mistake does on each probe. Worked out once."""
-        if known not in self._outcomes:
-            self._outcomes[known] = [call(known, probe) for probe in self.probes]
-        return self._outcomes[known]
+    def inputs(self) -> Iterator[Arguments]:
+        """The probes, and then variants made to refute an explanation that fits them by chance.
+
+        A variant may go beyond what the question promises, so none can fail a right answer.
+        """
+        yield from self.probes
+        yield from self._variants
+
+    def outcomes_of(self, known: Answer) -> Iterator[Outcome]:
+        """What the solution or a listed mistake does on each input. Worked out once, if needed."""
+        for place, arguments in enumerate(self.inputs()):
+            if (known, place) not in self._outcomes:
+                self._outcomes[known, place] = call(known, arguments)
+            yield self._outcomes[known, place]
 
     def mistakes_on(self, *arguments: Any) -> list[Mistake]:
         """The wrong values that the mistakes give on these arguments, for working them by hand."""
@@ -107,9 +125,27 @@ class Function(Exercise):
             and all(m.name == other.name or not agree(m.answer, other.answer) for other in values)
         ]
 
-    def _draw(self, seed: int) -> list[Arguments]:
-        rng = np.random.default_rng(seed)
-        return [self.probe(rng, *shape) for shape in PROBE_SHAPES]
+    @cached_property
+    def _variants(self) -> list[Arguments]:
+        results = [(v, call(self.answer, v).numbers) for v in _vary(self.probes[-8:])]
+        return [v for v, numbers in results if numbers is not None and np.isfinite(numbers).all()]
+
+
+def is_labels(value: Any) -> bool:
+    return np.ndim(value) == 1 and set(np.ravel(value)) <= {0, 1}
+
+
+def _vary(probes: Sequence[Arguments]) -> Iterator[Arguments]:
+    """Probes with their rows sorted each way, and with one argument much larger or smaller."""
+    for turn, probe in enumerate(probes):
+        arrays = [value for value in probe if np.ndim(value)]
+        vectors = [value for value in arrays if value.shape == arrays[0].shape[:1]]
+        if vectors:
+            order = np.argsort(vectors[turn // 2 % len(vectors)] * (-1) ** turn)
+            yield tuple(v[order] if np.shape(v)[:1] == order.shape else v for v in probe)
+        value = probe[place := turn // 2 % len(probe)]
+        if np.ndim(value) < 2 and np.asarray(value).dtype == float and not is_labels(value):
+            yield *probe[:place], value * (0.13, 7.3)[turn % 2], *probe[place + 1 :]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Diagnose a function by calling it again with one thing changed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dis import get_instructions
 from itertools import islice, permutations, product
 from types import CodeType, FunctionType, ModuleType
@@ -8,30 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from lessonlib.checking.calls import Arguments, call, with_globals
-from lessonlib.checking.cards import Diagnosis
+from lessonlib.checking.calls import Answer, Arguments, call, silenced, with_globals
+from lessonlib.checking.evidence import Evidence
 from lessonlib.checking.exercise import Function
 from lessonlib.checking.numbers import agree
+from lessonlib.checking.patterns import Factor, factors
+from lessonlib.checking.verdicts import Diagnosis
 
-Answer = Callable[..., Any]
-
-
-def _is_right(exercise: Function, function: Answer) -> bool:
-    cases = list(zip(exercise.probes, exercise.outcomes_of(exercise.answer), strict=True))
-    return all(agree(call(function, probe).numbers, right.numbers) for probe, right in cases[::-1])
+# Makes new arguments from a probe and other values of the same shapes.
+Change = Callable[[Arguments, Arguments], Arguments]
 
 
-def _ignores(exercise: Function, function: Answer, change: Callable[..., Arguments]) -> bool:
-    """Whether a change that moves the right result leaves this function's exactly where it was."""
-    mattered = 0
-    for probe, spare in zip(exercise.probes[-3:], exercise.spare_probes[-3:], strict=True):
-        changed = change(probe, spare)
-        before, after = call(function, probe).numbers, call(function, changed).numbers
-        if before is None or after is None or not np.array_equal(before, after):
-            return False
-        before, after = call(exercise.answer, probe).numbers, call(exercise.answer, changed).numbers
-        mattered += not agree(before, after)
-    return mattered >= 2
+def _listed(names: Sequence[str], word: str = "and") -> str:
+    return f" {word} ".join(f"`{name}`" for name in names)
+
+
+def _with(arguments: Arguments, place: int, value: Any) -> Arguments:
+    return *arguments[:place], value, *arguments[place + 1 :]
 
 
 def outside_data(function: Answer) -> list[str]:
@@ -52,90 +45,162 @@ def _globals_read(code: CodeType) -> set[str]:
 
 
 def notebook_variables(exercise: Function, function: Answer) -> Diagnosis | None:
-    """It reads the notebook's variables, and would be right if those followed the arguments."""
-    names = outside_data(function)
+    """It reads the notebook's variables, and would make sense if those followed the arguments."""
+    names, silent = outside_data(function), silenced(function)
 
     def stand_ins(arguments: Arguments) -> list[Any]:
         first = np.asarray(arguments[0])
         return [*arguments, *first.shape, *([first.mean()] if first.ndim == 1 else [])]
 
+    rewirings = []
     options = [None, *range(len(stand_ins(exercise.probes[0])))]
     for choice in islice(product(options, repeat=len(names)), 1, 64):
         used = {name: i for name, i in zip(names, choice, strict=True) if i is not None}
 
         def rewired(*arguments: Any, used: dict[str, int] = used) -> Any:
             values = stand_ins(arguments)
-            return with_globals(function, **{n: values[i] for n, i in used.items()})(*arguments)
+            return with_globals(silent, **{n: values[i] for n, i in used.items()})(*arguments)
 
-        if _is_right(exercise, rewired):
-            return Diagnosis(
-                "notebook-variable",
-                f"Your function takes {' and '.join(f'`{name}`' for name in used)} from the "
-                "notebook, so it only works on the notebook's data. Use its arguments alone.",
-            )
+        observed = (
+            f"Your function takes {_listed(list(used))} from the notebook. Use its arguments "
+            "alone, so that it works on other data."
+        )
+        rewirings.append((Evidence(exercise, rewired), observed))
+    for mended, observed in rewirings:
+        if all(mended.passes()):
+            return Diagnosis("notebook-variable", observed)
+    for mended, observed in rewirings:
+        factor = mended.multiple_of(exercise.answer)
+        is_multiple = factor is not None and not factor.size_text
+        # A wrong stand-in often crashes, and so do some listed mistakes.
+        if is_multiple or (mended.results(exercise.answer, most=1) and mended.listed_mistake()):
+            return Diagnosis("notebook-variable", f"{observed} Then check again.")
     return None
 
 
 def argument_order(exercise: Function, function: Answer) -> Diagnosis | None:
+    silent = silenced(function)
     for order in islice(permutations(range(len(exercise.parameters))), 1, 24):
-        if _is_right(exercise, lambda *given, order=order: function(*(given[i] for i in order))):
-            moved = [f"`{exercise.parameters[i]}`" for i, j in enumerate(order) if i != j]
+        swapped = Evidence(exercise, lambda *given, o=order: silent(*(given[i] for i in o)))
+        if swapped.behaves_like(exercise.answer):
+            moved = [exercise.parameters[i] for i, j in enumerate(order) if i != j]
             return Diagnosis(
                 "swapped-arguments",
-                f"It would be right if {' and '.join(moved)} changed places. The arguments "
-                f"arrive in the order `({', '.join(exercise.parameters)})`.",
+                f"It would be right if {_listed(moved)} changed places. The arguments arrive in "
+                f"the order `({', '.join(exercise.parameters)})`.",
             )
     return None
 
 
-def ignored_argument(exercise: Function, function: Answer) -> Diagnosis | None:
-    ignored = [
-        f"`{name}`"
-        for i, name in enumerate(exercise.parameters)
-        if _ignores(exercise, function, lambda p, spare, i=i: (*p[:i], spare[i], *p[i + 1 :]))
-    ]
-    if not ignored:
-        return None
-    message = f"Your result does not depend on {' or '.join(ignored)}, and it should."
-    if names := " and ".join(f"`{name}`" for name in outside_data(function)):
-        return Diagnosis("notebook-variable", f"{message} It takes {names} from the notebook.")
-    return Diagnosis("ignored-argument", message)
+def scaled_argument(evidence: Evidence) -> Diagnosis | None:
+    """It is the solution with one number, such as a rate or a penalty, on another scale."""
+    exercise, first = evidence.exercise, evidence.exercise.probes[0]
+    scales = [f for constant in (1, 1 / 2, 2, -1) for f in factors(constant, first, size_factors=3)]
+    for place, name in enumerate(exercise.parameters):
+        for scale in scales[1:] if isinstance(first[place], float) else []:
 
+            def rescaled(*arguments: Any, place: int = place, scale: Factor = scale) -> Any:
+                value = arguments[place] * scale.at(arguments)
+                return exercise.answer(*_with(arguments, place, value))
 
-def ignored_rows(exercise: Function, function: Answer) -> Diagnosis | None:
-    def replace_rows(probe: Arguments, spare: Arguments, rows: slice) -> Arguments:
-        changed = [np.copy(value) if np.ndim(value) else value for value in probe]
-        for value, other in zip(changed, spare, strict=True):
-            if np.ndim(value) and len(value) == len(probe[0]):
-                value[rows] = other[rows]
-        return tuple(changed)
-
-    if np.ndim(exercise.probes[0][0]) == 0:
-        return None
-    for rows, name, message in [
-        (slice(None), None, ""),  # then it is the argument that is ignored
-        (slice(1, None), "first-row-only", "Only the first row counts. Is `return` inside a loop?"),
-        (slice(-1), "last-row-only", "Only the last row counts. Is there `=` in place of `+=`?"),
-        (slice(1), "ignored-row", "The first row is left out. Python counts from 0."),
-        (slice(-1, None), "ignored-row", "The last row is left out. Check where your loop ends."),
-    ]:
-        if _ignores(exercise, function, lambda p, spare, rows=rows: replace_rows(p, spare, rows)):
-            return Diagnosis(name, message) if name else None
+            if evidence.matches(Evidence(exercise, rescaled)):
+                scaled = scale.times(f"`{name}`", exercise.parameters[0])
+                return Diagnosis(
+                    "scaled-argument",
+                    f"Your result is always the one that would be right for {scaled}.",
+                    f"`{name}` has a stray factor, or the terms beside it have lost one.",
+                )
     return None
 
 
-def fixed_size(exercise: Function, passed: Sequence[bool]) -> Diagnosis | None:
+def _ignores(exercise: Function, function: Answer, change: Change) -> bool:
+    """Whether changes that move the right result leave this function's exactly where it was."""
+
+    def others(twin: Arguments) -> Iterator[Arguments]:
+        yield twin
+        # A largest value, a median or a cut-off ignores only a small change.
+        for scale in (40, -40, 0.02):
+            yield tuple(3 * v if isinstance(v, int) else v * scale for v in twin)
+
+    for probe, twin in exercise.twins:
+        before = call(function, probe).numbers
+        for other in others(twin):
+            after = call(function, change(probe, other)).numbers
+            if before is None or after is None or not np.array_equal(before, after):
+                return False
+    right = zip(exercise.twins, exercise.outcomes_of(exercise.answer), strict=False)
+    return any(
+        not agree(call(exercise.answer, change(*pair)).numbers, r.numbers) for pair, r in right
+    )
+
+
+def ignored_argument(exercise: Function, function: Answer) -> Diagnosis | None:
+    def replacing(place: int) -> Change:
+        return lambda probe, other: _with(probe, place, other[place])
+
+    ignored = [
+        name
+        for place, name in enumerate(exercise.parameters)
+        if _ignores(exercise, function, replacing(place))
+    ]
+    if not ignored:
+        return None
+    observed = f"Your result does not depend on the values of {_listed(ignored, 'or')}. It should."
+    if names := outside_data(function):
+        return Diagnosis(
+            "notebook-variable", f"{observed} It takes {_listed(names)} from the notebook."
+        )
+    return Diagnosis("ignored-argument", observed)
+
+
+def ignored_rows(exercise: Function, function: Answer) -> Diagnosis | None:
+    def replacing(rows: slice) -> Change:
+        def change(probe: Arguments, other: Arguments) -> Arguments:
+            changed = [np.copy(value) if np.ndim(value) else value for value in probe]
+            for place in by_row:
+                changed[place][rows] = other[place][rows]
+            return tuple(changed)
+
+        return change
+
+    by_row = [
+        place
+        for place in range(len(exercise.parameters))
+        if all(np.shape(p[place])[:1] == np.shape(p[0])[:1] != () for p in exercise.probes)
+    ]
+    if not by_row or _ignores(exercise, function, replacing(slice(None))):
+        return None  # then it is the argument that is ignored
+    for rows, name, which, cause in [
+        (slice(1, None), "first-row-only", "Only the first row", "`return` is inside a loop."),
+        (slice(-1), "last-row-only", "Only the last row", "A loop has `=` in place of `+=`."),
+        (
+            slice(1),
+            "ignored-row",
+            "Nothing in the first row",
+            "A loop or slice starts at 1, not 0.",
+        ),
+        (slice(-1, None), "ignored-row", "Nothing in the last row", "A loop or slice ends early."),
+    ]:
+        if _ignores(exercise, function, replacing(rows)):
+            names = _listed([exercise.parameters[place] for place in by_row])
+            return Diagnosis(name, f"{which} of {names} affects your result.", cause)
+    return None
+
+
+def fixed_size(evidence: Evidence) -> Diagnosis | None:
     """It is right whenever the first argument has one number of rows or columns, and only then."""
+    exercise, passed = evidence.exercise, list(evidence.passes())
     shapes = [np.shape(probe[0]) for probe in exercise.probes]
     for axis, unit in enumerate(("rows", "columns")[: len(shapes[0])]):
         good = {shape[axis] for shape, ok in zip(shapes, passed, strict=True) if ok}
         bad = {shape[axis] for shape, ok in zip(shapes, passed, strict=True) if not ok}
         if sum(passed) >= 2 and len(good) == 1 and not good & bad:
             size = good.pop()
-            count = f"one {unit[:-1]}" if size == 1 else f"{size} {unit}"
+            count = f"1 {unit[:-1]}" if size == 1 else f"{size} {unit}"
             return Diagnosis(
                 "fixed-size",
-                f"It is right when `{exercise.parameters[0]}` has {count}, and at no other size. "
-                "Look for a size that is written into your code, or taken from the wrong place.",
+                f"It is right when `{exercise.parameters[0]}` has {count}, and wrong at the other "
+                "sizes tried.",
+                "A size is written into your code, or taken from the wrong place.",
             )
     return None

@@ -1,6 +1,6 @@
 """Judge an answer that is a function, by what it does on the exercise's probes."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from inspect import signature
 from typing import Any
@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 
 from lessonlib.checking import crashes, experiments, patterns
-from lessonlib.checking.calls import Arguments, Outcome, call, has_empty_body, locate
-from lessonlib.checking.cards import UNATTEMPTED, Diagnosis, Verdict
-from lessonlib.checking.exercise import Function
-from lessonlib.checking.experiments import Answer
+from lessonlib.checking.calls import Answer, Arguments, has_empty_body, locate, silenced
+from lessonlib.checking.evidence import Evidence
+from lessonlib.checking.exercise import Function, is_labels
 from lessonlib.checking.numbers import agree, as_numbers, show
+from lessonlib.checking.verdicts import UNATTEMPTED, Diagnosis, Verdict
+
+# With any factor at all, a listed mistake would be blamed for its distant relations.
+_COMMON_FACTORS = {"−1", "1/2", "2", "n", "0.01"}
 
 
 def judge_function(exercise: Function, answer: Any) -> Verdict:
@@ -44,15 +47,17 @@ def _accepts(function: Answer, arguments: Arguments) -> bool:
 
 
 def _try_out(exercise: Function, function: Answer) -> Verdict:
-    outcomes = [call(function, probe) for probe in exercise.probes]
-    if any(outcome.is_blank for outcome in outcomes):
+    evidence = Evidence(exercise, function)
+    if any(outcome.is_blank for outcome in evidence.on_probes):
         return UNATTEMPTED
-    right = exercise.outcomes_of(exercise.answer)
-    passed = [agree(got.numbers, want.numbers) for got, want in zip(outcomes, right, strict=True)]
-    if all(passed):
+    if evidence.crash:
+        # Labels may be floats or integers, and an answer need only work for one or the other.
+        retried = Evidence(exercise, _on_integer_labels(function))
+        evidence = evidence if retried.crash else retried
+    if all(evidence.passes()):
         return Verdict("correct", None, exercise.explanation)
 
-    verdict = _explain(exercise, function, outcomes, passed)
+    verdict = _explain(evidence)
     outside = ", ".join(f"`{name}`" for name in experiments.outside_data(function))
     if outside and verdict.mistake != "notebook-variable":
         aside = f"Your function also takes {outside} from the notebook. Did you mean it to?"
@@ -60,24 +65,27 @@ def _try_out(exercise: Function, function: Answer) -> Verdict:
     return verdict
 
 
-def _explain(
-    exercise: Function, function: Answer, outcomes: Sequence[Outcome], passed: Sequence[bool]
-) -> Verdict:
-    right = exercise.outcomes_of(exercise.answer)
-    diagnosis = next(filter(None, _diagnoses(exercise, function, outcomes, passed)), None)
-    for probe, outcome in zip(exercise.probes, outcomes, strict=True):
-        if outcome.error:
-            mistake, advice = diagnosis or crashes.likely_cause(outcome.error) or (None, "")
-            parts = [crashes.report(outcome.error, function), advice, "It was called with:"]
-            message = "\n\n".join([*filter(None, parts), _listing(exercise, probe)])
-            return Verdict("error", mistake, message)
+def _on_integer_labels(function: Answer) -> Answer:
+    silent = silenced(function)
+    return lambda *given: silent(*(v.astype(int) if is_labels(v) else v for v in given))
+
+
+def _explain(evidence: Evidence) -> Verdict:
+    exercise = evidence.exercise
+    diagnosis = next(filter(None, _diagnoses(evidence)), None)
+    if evidence.crash:
+        probe, error = evidence.crash
+        diagnosis = diagnosis or crashes.likely_cause(error) or Diagnosis(None, "")
+        parts = [crashes.report(error, evidence.function), diagnosis.message, "It was called with:"]
+        message = "\n\n".join([*filter(None, parts), _listing(exercise, probe)])
+        return Verdict("error", diagnosis.mistake, message)
     if diagnosis:
-        return Verdict("wrong", *diagnosis)
-    first = passed.index(False)
-    got, expected = show(outcomes[first].numbers), show(right[first].numbers)
+        return diagnosis.verdict()
+    first = list(evidence.passes()).index(False)
+    result = evidence.results(exercise.answer, most=first + 1)[first]
     example = (
-        f"{_listing(exercise, exercise.probes[first])}\n\nIt gives {got}, but should give "
-        f"{expected}."
+        f"{_listing(exercise, result.arguments)}\n\nIt gives {show(result.got)}, but should give "
+        f"{show(result.expected)}."
     )
     return Verdict("wrong", None, f"Work through this small case by hand:\n\n{example}")
 
@@ -91,88 +99,67 @@ def _listing(exercise: Function, probe: Arguments) -> str:
     )
 
 
-def _diagnoses(
-    exercise: Function, function: Answer, outcomes: Sequence[Outcome], passed: Sequence[bool]
-) -> Iterator[Diagnosis | None]:
-    """Each way of explaining the outcomes, the surest first. Nothing runs until it is needed."""
-    for mistake in exercise.mistakes:
-        if _behave_alike(outcomes, exercise.outcomes_of(mistake.answer)):
-            yield Diagnosis(mistake.name, mistake.message)
+def _diagnoses(evidence: Evidence) -> Iterator[Diagnosis | None]:
+    """Each way of explaining the evidence, the surest first. Nothing runs until it is needed."""
+    exercise, function, first = (
+        evidence.exercise,
+        evidence.function,
+        evidence.exercise.parameters[0],
+    )
+    if listed := evidence.listed_mistake():
+        observed = "On every input tried, it behaves like a common slip."
+        yield Diagnosis(listed.name, observed, listed.message)
     yield experiments.notebook_variables(exercise, function)
-    yield experiments.fixed_size(exercise, passed)
-    results = _results(exercise, outcomes, exercise.answer)
-    if results:
-        yield patterns.wrong_factor(results)
+    yield experiments.fixed_size(evidence)
+    results = evidence.results(exercise.answer)
+    yield patterns.wrong_factor(results, first)
     yield experiments.argument_order(exercise, function)
-    if any(outcome.error for outcome in outcomes):
+    if evidence.crash:
         return
-    if not results:
-        yield _not_numbers(outcomes, exercise.outcomes_of(exercise.answer))
+    yield _not_numbers(evidence)
     yield from patterns.wrong_values(results)
-    yield _two_slips(exercise, outcomes)
-    yield patterns.not_finite(results)
+    yield _scaled_slip(evidence)
+    yield patterns.wrong_term(results, exercise.parameters)
+    on_probes = evidence.results(exercise.answer, most=len(exercise.probes))
+    yield patterns.not_finite(on_probes)
+    yield experiments.scaled_argument(evidence)
     ignored = experiments.ignored_argument(exercise, function)
     if ignored and ignored.mistake == "notebook-variable":  # the cause of any wrong shape too
         yield ignored
-    yield patterns.wrong_shape(results)
+    yield patterns.wrong_shape(results or on_probes, first)
     yield experiments.ignored_rows(exercise, function)
     yield ignored
-    by_name = zip(exercise.parameters, zip(*exercise.probes, strict=True), strict=True)
-    yield patterns.wrong_term(results, dict(by_name))
 
 
-def _two_slips(exercise: Function, outcomes: Sequence[Outcome]) -> Diagnosis | None:
-    """A listed mistake, with one of the commonest wrong factors on top."""
-    commonest: dict[str, Callable[[int], float]] = {
-        "the sign is flipped": lambda n: -1,
-        "a factor of 2 is missing": lambda n: 1 / 2,
-        "there is a factor of 2 too many": lambda n: 2,
-        "a division by n is missing": lambda n: n,
-        "a factor of 100 is missing": lambda n: 1 / 100,
-    }
-    for mistake in exercise.mistakes:
-        results = _results(exercise, outcomes, mistake.answer)
-        for slip, factor in commonest.items():
-            if results and all(agree(r.got, factor(r.rows) * r.expected) for r in results):
-                return Diagnosis(mistake.name, f"{mistake.message} On top of that, {slip}.")
+def _scaled_slip(evidence: Evidence) -> Diagnosis | None:
+    """A multiple of a listed mistake. The factor may be part of that slip, so it is not blamed."""
+    for mistake in evidence.exercise.mistakes:
+        factor = evidence.multiple_of(mistake.answer)
+        if factor and factor.text in _COMMON_FACTORS:
+            multiple = factor.times("that of a common slip", evidence.exercise.parameters[0])
+            cause = f"{mistake.message} Mend that first, and check again."
+            return Diagnosis(mistake.name, f"Your result is always {multiple}.", cause)
     return None
 
 
-def _results(
-    exercise: Function, outcomes: Sequence[Outcome], model: Answer
-) -> list[patterns.Result]:
-    """The outcomes beside those of `model`; none, unless both gave numbers on every probe."""
-    results = []
-    for probe, got, want in zip(
-        exercise.probes, outcomes, exercise.outcomes_of(model), strict=True
-    ):
-        if got.numbers is None or want.numbers is None:
-            return []
-        rows, columns, *_ = (*np.shape(probe[0]), 1, 1)
-        results.append(patterns.Result(got.numbers, want.numbers, rows, columns))
-    return results
-
-
-def _behave_alike(ours: Sequence[Outcome], theirs: Sequence[Outcome]) -> bool:
-    pairs = list(zip(ours, theirs, strict=True))
-    ran = [(a, b) for a, b in pairs if not (a.error and type(a.error) is type(b.error))]
-    if not ran:  # many slips crash everywhere, so only the very same error is evidence
-        return all(str(a.error) == str(b.error) for a, b in pairs)
-    return all(agree(a.numbers, b.numbers) for a, b in ran)
-
-
-def _not_numbers(outcomes: Sequence[Outcome], right: Sequence[Outcome]) -> Diagnosis:
-    outcome, wanted = next(
-        pair for pair in zip(outcomes, right, strict=True) if pair[0].numbers is None
-    )
-    if isinstance(outcome.returned, tuple):
-        for place, item in enumerate(outcome.returned):
-            if agree(as_numbers(item), wanted.numbers):
+def _not_numbers(evidence: Evidence) -> Diagnosis | None:
+    exercise, outcomes = evidence.exercise, evidence.on_probes
+    outcome = next((outcome for outcome in outcomes if outcome.numbers is None), None)
+    if outcome is None:
+        return None
+    if all(isinstance(other.returned, tuple) for other in outcomes):
+        right = exercise.outcomes_of(exercise.answer)
+        pairs = [(o.returned, r.numbers) for o, r in zip(outcomes, right, strict=False)]
+        for place in range(min(len(returned) for returned, _ in pairs)):
+            if all(agree(as_numbers(returned[place]), wanted) for returned, wanted in pairs):
                 return Diagnosis("extra-values", f"Item `[{place}]` is right. Return it alone.")
     if outcome.returned is not None:
         return Diagnosis(
-            "not-numbers", f"It should return numbers, not `{show(outcome.returned)}`."
+            "not-numbers", f"It should return real numbers, not `{show(outcome.returned)}`."
         )
+    if any(other.returned is not None for other in outcomes):
+        observed = "For some inputs, it returns nothing."
+        return Diagnosis("no-return", observed, "One branch of an `if` has no `return`.")
     if outcome.printed:
         return Diagnosis("print-for-return", "It prints, but returns nothing. Use `return`.")
-    return Diagnosis("no-return", "It returns nothing. Is a `return` missing?")
+    return Diagnosis("no-return", "It returns nothing.", "A `return` is missing.")

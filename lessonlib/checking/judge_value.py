@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from lessonlib.checking.cards import Diagnosis, Verdict
 from lessonlib.checking.exercise import Choice, Number
 from lessonlib.checking.numbers import agree, as_numbers, describe_shape, entries_agree, show
-from lessonlib.checking.patterns import TOO_FEW_DIGITS
+from lessonlib.checking.verdicts import TOO_FEW_DIGITS, Diagnosis, Verdict
 from lessonlib.maths import Array
 from lessonlib.maths.types import floats
 
@@ -23,8 +22,7 @@ def judge_choice(exercise: Choice, answer: Any) -> Verdict:
     for mistake in exercise.mistakes:
         if letter == mistake.answer:
             return Verdict("wrong", mistake.name, mistake.message)
-    letters = sorted([exercise.answer, *(mistake.answer for mistake in exercise.mistakes)])
-    options = ", ".join(f'`"{letter}"`' for letter in letters)
+    options = ", ".join(f'`"{letter}"`' for letter in exercise.options)
     return Verdict("wrong", "not-an-option", f"Answer with one of {options}, in its quotes.")
 
 
@@ -39,17 +37,20 @@ def judge_number(exercise: Number, answer: Any) -> Verdict:
     if any(agree(got, floats(right)) for right in (expected, *exercise.also)):
         return Verdict("correct", None, exercise.explanation)
     unknown = Diagnosis(None, "That is not the answer. Go over each step.")
-    return Verdict("wrong", *next(_diagnoses(exercise, got, expected), unknown))
+    return next(_diagnoses(exercise, got, expected), unknown).verdict()
 
 
 def _diagnoses(exercise: Number, got: Array, expected: Array) -> Iterator[Diagnosis]:
     def listed(digits: int) -> Iterator[Diagnosis]:
         matches = {m.name: m for m in exercise.mistakes if agree(got, as_numbers(m.answer), digits)}
         if len(matches) == 1:  # a number that two mistakes give is evidence of neither
-            yield from (Diagnosis(m.name, m.message) for m in matches.values())
+            observed = "That is what a common slip gives."
+            yield from (Diagnosis(m.name, observed, m.message) for m in matches.values())
 
     yield from listed(digits=3)
-    is_roundable = np.any(expected % 1) or np.abs(expected).max() >= 100  # 50 is no rounding of 48
+    is_count = np.asarray(exercise.answer).dtype.kind == "i"
+    # 50 is no rounding of 48, and a count is not rounded at all.
+    is_roundable = not is_count and (np.any(expected % 1) or np.abs(expected).max() >= 100)
     if is_roundable and agree(got, expected, digits=2):
         yield TOO_FEW_DIGITS
     if got.shape != expected.shape or not np.allclose(got, expected, rtol=0.05):
@@ -61,31 +62,28 @@ def _diagnoses(exercise: Number, got: Array, expected: Array) -> Iterator[Diagno
             "shape", f"This needs {describe_shape(expected)}, not {describe_shape(got)}."
         )
     if not np.isfinite(got).all():
-        yield Diagnosis("not-finite", "That is NaN or infinite. Look for a division by zero.")
+        yield Diagnosis("not-finite", "That holds NaN or infinity.", "A division by zero.")
     if got.ndim and agree(np.flip(got), expected):
         yield Diagnosis("order", "The numbers are right, but in the wrong order.")
-    yield from _slips(got, expected)
     wrong = np.flatnonzero(~entries_agree(got, expected))
     if got.ndim == 1 and len(wrong) == 1:
         (i,) = wrong
         slip = next(
             _slips(got[i], expected[i]), Diagnosis("one-entry", "Go over how you found it.")
         )
-        yield Diagnosis(slip.mistake, f"Only entry {i + 1} of {len(got)} is wrong. {slip.message}")
+        yield slip._replace(observed=f"Only entry {i + 1} of {len(got)} is wrong. {slip.observed}")
+    yield from _slips(got, expected)
 
 
 def _slips(got: Array, expected: Array) -> Iterator[Diagnosis]:
     """One answer is little evidence, so these are the few relations that are rarely chance."""
     if agree(got, -expected):
-        yield Diagnosis("sign", "The size is right, but check the sign.")
+        yield Diagnosis("sign", "The size is right, and the sign is wrong.")
     if any(agree(got, expected * 10.0**power) for power in (-6, -4, -3, -2, -1, 1, 2, 3, 4, 6)):
-        yield Diagnosis(
-            "power-of-ten", "The digits are right. Check the units and the decimal point."
-        )
+        cause = "The units, or the place of the decimal point."
+        yield Diagnosis("power-of-ten", "That is out by a power of ten.", cause)
     if agree(got, 2 * expected) or agree(got, expected / 2):
         yield Diagnosis("constant-factor", "That is out by a factor of two.")
-    if np.allclose(got, expected, rtol=0.005, atol=0):
-        advice = (
-            "Keep all your digits until the end, then round to the nearest. Recheck the arithmetic."
-        )
-        yield Diagnosis("slightly-off", f"That is close, but not right. {advice}")
+    if np.any(expected % 1) and np.allclose(got, expected, rtol=0.005, atol=0):
+        cause = "Rounding along the way. Keep all your digits until the end."
+        yield Diagnosis("slightly-off", "That is within half a per cent, but not right.", cause)

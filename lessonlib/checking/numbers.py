@@ -55,6 +55,14 @@ def agree(got: Array | None, expected: Array | None, digits: int = 3) -> bool:
     return bool(entries_agree(got, expected, digits).all())
 
 
+def are_same(one: Array | None, other: Array | None) -> bool:
+    """Whether two wrong results agree, for which they may be NaN or infinite in the same places."""
+    if one is None or other is None or one.shape != other.shape:
+        return False
+    is_finite = np.isfinite(other)
+    return agree(one[is_finite], other[is_finite]) and not np.isfinite(one[~is_finite]).any()
+
+
 def show(value: Any) -> str:
     """Numbers as one would type them, to six digits."""
     numbers = as_numbers(value)

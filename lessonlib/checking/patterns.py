@@ -1,93 +1,137 @@
-"""Diagnose a function from how its results relate to the right ones, on every probe."""
+"""Diagnose a function from how its results relate to the right ones, on every input."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
-from lessonlib.checking.cards import Diagnosis
+from lessonlib.checking.calls import Arguments
 from lessonlib.checking.numbers import agree, describe_shape, entries_agree
+from lessonlib.checking.verdicts import TOO_FEW_DIGITS, Diagnosis
 from lessonlib.maths import Array
 
-TOO_FEW_DIGITS = Diagnosis(
-    "too-few-digits", "That is rounded too far to be sure. Give at least three significant digits."
-)
-
-# Each says what the learner's result is, given the right one.
-_RELATIONS: list[tuple[Callable[[Array], Array], str, str]] = [
-    (np.square, "squared", "the square of the right one. Is a square root missing?"),
-    (np.sqrt, "square-root", "the square root of the right one. Is there a root too many?"),
-    (np.reciprocal, "upside-down", "one over the right one. A fraction is upside down."),
-    (lambda e: 1 - e, "one-minus", "one minus the right one. Check what is taken from what."),
-    (np.abs, "absolute-value", "right except that it is never negative. The signs matter here."),
-    (np.flip, "order", "right, but in reverse order."),
-    (np.trunc, "whole-numbers", "cut to whole numbers. Look for `//`, or an array of integers."),
+# Each gives the learner's result from the right one, then its name, the fact and the guess.
+_RELATIONS: list[tuple[Callable[[Array], Array], str, str, str]] = [
+    (np.square, "squared", "the square of the right one", "A square root is missing."),
+    (np.sqrt, "square-root", "the square root of the right one", "There is a root too many."),
+    (np.reciprocal, "upside-down", "one over the right one", "A fraction is upside down."),
+    (lambda e: 1 - e, "one-minus", "one minus the right one", "A `1 -` is missing, or extra."),
+    (np.abs, "absolute-value", "the right one without its sign", "There is an `abs` too many."),
+    (np.flip, "order", "the right one in reverse order", ""),
+    (np.trunc, "whole-numbers", "the right one cut to whole numbers", "`//`, or an integer array."),
 ]
 # Each says whether the learner's result `g` is this part or whole of the right one, `e`.
-_SHAPES: list[tuple[Callable[[Array, Array], bool], str, str]] = [
-    (lambda g, e: agree(g.T, e), "transposed", "Rows and columns have changed places."),
+_PARTS: list[tuple[Callable[[Array, Array], bool], str, str, str]] = [
+    (lambda g, e: agree(g.T, e), "transposed", "Its transpose is right.", ""),
+    (lambda g, e: agree(g.mean(), e), "not-averaged", "Their mean is right.", ""),
+    (lambda g, e: agree(g.sum(), e), "not-summed", "Their sum is right.", ""),
+    (lambda g, e: agree(g, e.sum()), "summed", "It is the sum of the right ones.", ""),
+    (lambda g, e: agree(g, e.mean()), "averaged", "It is the mean of the right ones.", ""),
     (
-        lambda g, e: agree(g.mean(), e),
-        "not-averaged",
-        "They are the right terms, not yet averaged.",
+        lambda g, e: agree(g, e[0]),
+        "first-only",
+        "It is the first of the right ones.",
+        "`return` is inside a loop.",
     ),
-    (lambda g, e: agree(g.sum(), e), "not-summed", "They are the right terms, not yet added up."),
-    (lambda g, e: agree(g, e.sum()), "summed", "You have added up entries that should stay apart."),
     (
-        lambda g, e: agree(g, e.mean()),
-        "averaged",
-        "You have averaged entries that should stay apart.",
+        lambda g, e: agree(g, e[-1]),
+        "last-only",
+        "It is the last of the right ones.",
+        "Each overwrites the one before.",
     ),
-    (lambda g, e: agree(g, e[0]), "first-only", "Only the first is there. Is `return` in a loop?"),
-    (lambda g, e: agree(g, e[-1]), "last-only", "Only the last is there. Is each overwritten?"),
-    (lambda g, e: agree(g, e[1:].squeeze()), "first-missing", "The first entry is missing."),
-    (lambda g, e: agree(g, e[:-1].squeeze()), "last-missing", "The last entry is missing."),
-    (lambda g, e: agree(g[-1], e), "extra-values", "The last is right: return it alone."),
-    (lambda g, e: agree(g[0], e), "extra-values", "The first is right: return it alone."),
+    (lambda g, e: agree(g, e[1:].squeeze()), "first-missing", "Only the first is missing.", ""),
+    (lambda g, e: agree(g, e[:-1].squeeze()), "last-missing", "Only the last is missing.", ""),
+    (lambda g, e: agree(g[-1], e), "extra-values", "Its last item is right. Return it alone.", ""),
+    (lambda g, e: agree(g[0], e), "extra-values", "Its first item is right. Return it alone.", ""),
     (
         lambda g, e: agree(g.sum(-1), e),
         "not-summed",
-        "Each row still needs adding up, as `@` does.",
+        "The sums of its rows are right.",
+        "`*` stands where `@` belongs.",
     ),
-    (lambda g, e: g.ndim == 0, "collapsed", "A sum or a mean with no `axis` collapses everything."),
+    (lambda g, e: g.ndim == 0, "collapsed", "", "A sum, mean or product has merged the entries."),
+    (lambda g, e: agree(g.reshape(e.shape), e), "shape", "Reshaped, it would be right.", ""),
     (
         lambda g, e: g.ndim < e.ndim and g.size != e.size,
         "flattened",
-        "Has a call with no `axis` flattened it?",
+        "",
+        "A call with no `axis` has flattened it.",
     ),
-    (lambda g, e: agree(g.reshape(e.shape), e), "shape", "The numbers are right; reshape them."),
     (
         lambda g, e: (
             g.ndim == 2 and e.ndim < 2 and len(g) in {g.shape[1], e.size} and g.shape[1] > 1
         ),
         "broadcast",
+        "",
         "numpy has paired every entry with every other. Look for `*` in place of `@`, or a column "
         "combined with a flat vector, and print the shapes.",
     ),
 ]
-# How the result may scale with the rows n and the columns p.
+_UNDER_A_ROOT = "A sum and a mean are confused under a root."
+# How a value may scale with the rows n and the columns p.
 _SIZE_FACTORS: list[tuple[Callable[[int, int], float], str, str, str]] = [
-    (lambda n, p: n, "factor-of-n", "n", "Is there a sum where a mean belongs?"),
-    (lambda n, p: 1 / n, "divided-by-n", "1/n", "Have you divided by n once too often?"),
-    (lambda n, p: n / (n - 1), "n-minus-one", "n/(n − 1)", "Do you divide by n − 1?"),
-    (lambda n, p: (n - 1) / n, "n-minus-one", "(n − 1)/n", "Check for n against n − 1."),
-    (lambda n, p: n / p, "column-count", "rows/columns", "Do you divide by the columns?"),
-    (lambda n, p: 1 / p, "column-count", "1/columns", "Do you count entries, not rows?"),
-    (lambda n, p: n**0.5, "factor-of-n", "√n", "Check for a sum against a mean under a root."),
-    (lambda n, p: n**-0.5, "divided-by-n", "1/√n", "Check for a sum against a mean under a root."),
+    (lambda n, p: 1, "constant-factor", "", "A constant is missing, extra or wrong."),
+    (
+        lambda n, p: n,
+        "factor-of-n",
+        "n",
+        "A sum stands where a mean belongs, or something else stands where n does.",
+    ),
+    (lambda n, p: 1 / n, "divided-by-n", "1/n", "There is a division by n too many."),
+    (lambda n, p: n / (n - 1), "n-minus-one", "n/(n − 1)", "n and n − 1 are confused."),
+    (lambda n, p: (n - 1) / n, "n-minus-one", "(n − 1)/n", "n and n − 1 are confused."),
+    (lambda n, p: n / p, "column-count", "n/columns", "The columns are counted, not the rows."),
+    (lambda n, p: 1 / p, "column-count", "1/columns", "The entries are counted, not the rows."),
+    (lambda n, p: n**0.5, "factor-of-n", "√n", _UNDER_A_ROOT),
+    (lambda n, p: n**-0.5, "divided-by-n", "1/√n", _UNDER_A_ROOT),
 ]
 
 
 @dataclass(frozen=True)
 class Result:
-    """What a function gave on one probe, what it should have, and the probe's rows and columns."""
+    """What a function gave for these arguments, and what it is being compared with."""
 
+    arguments: Arguments
     got: Array
     expected: Array
-    rows: int
-    columns: int
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A constant, times one of the `_SIZE_FACTORS`."""
+
+    constant: float
+    of_size: Callable[[int, int], float]
+    mistake: str
+    size_text: str
+    cause: str
+
+    def at(self, arguments: Arguments) -> float:
+        rows, columns, *_ = (*np.shape(arguments[0]), 1, 1)
+        return self.constant * self.of_size(rows, columns)
+
+    @property
+    def text(self) -> str:
+        simple = Fraction(self.constant).limit_denominator(12)
+        is_simple = np.isclose(float(simple), self.constant, atol=0)
+        number = (str(simple) if is_simple else f"{self.constant:.4g}").replace("-", "−")
+        if not self.size_text:
+            return number
+        return self.size_text if number == "1" else f"{number} × {self.size_text}"
+
+    def times(self, what: str, first_parameter: str) -> str:
+        """Such as "1/2 × n times the right one, where n is `len(X)`"."""
+        has_n = re.search(r"\bn\b", self.size_text)
+        where = f", where n is `len({first_parameter})`" if has_n else ""
+        return f"{self.text} times {what}{where}"
+
+
+def factors(constant: float, arguments: Arguments, size_factors: int | None = None) -> list[Factor]:
+    """The constant alone, and times each size factor, if the first argument has a size."""
+    forms = _SIZE_FACTORS[: size_factors if np.ndim(arguments[0]) else 1]
+    return [Factor(constant, *form) for form in forms]
 
 
 def _always(results: Sequence[Result], holds: Callable[[Array, Array], bool]) -> bool:
@@ -99,94 +143,97 @@ def _always(results: Sequence[Result], holds: Callable[[Array, Array], bool]) ->
 
 
 def _common(values: Sequence[float]) -> float | None:
-    return values[0] if np.allclose(values, values[0], rtol=1e-4, atol=0) else None
+    is_common = np.isfinite(values[0]) and np.allclose(values, values[0], rtol=1e-4, atol=0)
+    return values[0] if is_common and values[0] else None
 
 
-def _as_text(factor: float) -> str:
-    simple = Fraction(factor).limit_denominator(12)
-    return (str(simple) if np.isclose(float(simple), factor) else f"{factor:.4g}").replace("-", "−")
-
-
-def wrong_factor(results: Sequence[Result]) -> Diagnosis | None:
-    """A result that is the right one times a constant, or times something that follows n."""
-    if not _always(results, lambda g, e: g.shape == e.shape):
+def common_factor(results: Sequence[Result]) -> Factor | None:
+    """The factor by which every result differs: suggested by one, and tried on them all."""
+    first = next((result for result in results if result.expected.any()), None)
+    if first is None or first.got.shape != first.expected.shape:
         return None
-    results = [result for result in results if result.expected.any() or result.got.any()]
     with np.errstate(all="ignore"):
-        ratios = [float(np.sum(r.got * r.expected) / np.sum(r.expected**2)) for r in results]
-    proportional = (
-        agree(r.got, ratio * r.expected) for r, ratio in zip(results, ratios, strict=True)
-    )
-    if len(results) < 3 or not all(ratios) or not all(proportional):
-        return None
-    if (constant := _common(ratios)) is not None:
-        if np.isclose(constant, -1):
-            return Diagnosis("sign", "The size is right but the sign is flipped. Check each minus.")
-        message = f"Your result is always {_as_text(constant)} times the right one."
-        sign = " and the sign" if constant < 0 else ""
-        return Diagnosis("constant-factor", f"{message} Check the constants{sign}.")
-    for factor, name, text, question in _SIZE_FACTORS:
-        if all(result.rows > 1 for result in results):
-            rest = _common(
-                [x / factor(r.rows, r.columns) for r, x in zip(results, ratios, strict=True)]
-            )
-            if rest is not None:
-                times = text if np.isclose(rest, 1) else f"{_as_text(rest)} × {text}"
-                also = "" if np.isclose(rest, 1) else " Check the constants and the sign too."
-                message = f"With n rows, your result is always {times} times the right one."
-                return Diagnosis(name, f"{message} {question}{also}")
+        ratio = float(np.sum(first.got * first.expected) / np.sum(first.expected**2))
+        for unit in factors(1, first.arguments) if np.isfinite(ratio) and ratio else []:
+            factor = replace(unit, constant=ratio / unit.at(first.arguments))
+            if all(agree(r.got / factor.at(r.arguments), r.expected, digits=5) for r in results):
+                return factor
     return None
 
 
-def wrong_shape(results: Sequence[Result]) -> Diagnosis | None:
+def wrong_factor(results: Sequence[Result], first_parameter: str) -> Diagnosis | None:
+    if (factor := common_factor(results)) is None:
+        return None
+    if not factor.size_text and np.isclose(factor.constant, -1):
+        observed = "Your result always has the right size and the wrong sign."
+        return Diagnosis("sign", observed, "A minus is missing, or a subtraction is backwards.")
+    observed = f"Your result is always {factor.times('the right one', first_parameter)}."
+    sign = " Check the sign too." if factor.constant < 0 else ""
+    return Diagnosis(factor.mistake, observed, factor.cause + sign)
+
+
+def wrong_shape(results: Sequence[Result], first_parameter: str) -> Diagnosis | None:
     misshapen = [result for result in results if result.got.shape != result.expected.shape]
     if not misshapen:
         return None
-    got, expected = describe_shape(misshapen[0].got), describe_shape(misshapen[0].expected)
-    fact = f"Your function returns {got} where it should return {expected}."
-    for holds, name, advice in _SHAPES:
+    first = misshapen[0]
+    shape = np.shape(first.arguments[0])
+    fact = (
+        (f"When `{first_parameter}` has shape {shape}, your" if shape else "Your")
+        + f" function returns {describe_shape(first.got)}"
+        + f" where it should return {describe_shape(first.expected)}."
+    )
+    for holds, name, observed, cause in _PARTS:
         if _always(misshapen, holds):
-            return Diagnosis(name, f"{fact} {advice}")
+            return Diagnosis(name, f"{fact} {observed}".strip(), cause)
     return Diagnosis("shape", f"{fact} Print the shape of each step to see where they part.")
 
 
-def wrong_term(
-    results: Sequence[Result], arguments: Mapping[str, Sequence[Any]]
-) -> Diagnosis | None:
-    """A formula that is out by a multiple of one of its arguments, given here for each probe."""
-    if not _always(results, lambda g, e: g.ndim == e.ndim == 0):
+def wrong_term(results: Sequence[Result], parameters: Sequence[str]) -> Diagnosis | None:
+    """A formula that is out by a multiple of one of its arguments."""
+    if not results or not _always(results, lambda g, e: g.ndim == e.ndim == 0):
         return None
     misses = np.array([result.got - result.expected for result in results])
-    for name, values in arguments.items():
-        if np.ndim(values[0]) == 0 and all(values) and _common(list(misses / values)) is not None:
-            return Diagnosis("one-term", f"Everything is right except the term in `{name}`.")
+    for place, name in enumerate(parameters):
+        values = [result.arguments[place] for result in results]
+        if np.ndim(values[0]) == 0 and all(values) and _common(list(misses / values)):
+            observed = f"Your result is always out by the same multiple of `{name}`."
+            return Diagnosis("one-term", observed, f"The term in `{name}` is missing or wrong.")
     return None
 
 
 def not_finite(results: Sequence[Result]) -> Diagnosis | None:
     if _always(results, lambda g, e: bool(np.isfinite(g).all())):
         return None
-    causes = "Look for a division by zero, or the root or logarithm of a negative number."
-    return Diagnosis("not-finite", f"Your result contains NaN or infinity. {causes}")
+    return Diagnosis(
+        "not-finite",
+        "For some inputs, your result holds NaN or infinity.",
+        "A division by zero, an overflow, or a root, power or logarithm of a negative number.",
+    )
 
 
 def wrong_values(results: Sequence[Result]) -> Iterator[Diagnosis]:
     """Patterns in results of the right shape, the most telling first."""
-    if not _always(results, lambda g, e: g.shape == e.shape):
+    if not _always(results, lambda g, e: g.shape == e.shape) or not any(
+        result.got.any()
+        for result in results  # zero is a rounding of anything small
+    ):
         return
     if _always(results, lambda g, e: agree(g, e, 1) or any(agree(g, e.round(k)) for k in range(4))):
         yield TOO_FEW_DIGITS
-    for relation, name, description in _RELATIONS:
+    for relation, name, description, cause in _RELATIONS:
         if _always(results, lambda g, e: agree(g, relation(e))):  # noqa: B023 (called at once)
-            yield Diagnosis(name, f"Your result is {description}")
-    if _common([x for r in results for x in np.ravel(r.got - r.expected)]) is not None:
-        offset = float(np.ravel(results[0].got - results[0].expected)[0])
-        direction = "high" if offset > 0 else "low"
-        yield Diagnosis("offset", f"Your result is always too {direction} by {abs(offset):.4g}.")
+            yield Diagnosis(name, f"Your result is always {description}.", cause)
+    stray_term = "A term is missing, or extra."
+    if offset := _common([x for r in results for x in np.ravel(r.got - r.expected)]):
+        observed = (
+            f"Your result is always too {'high' if offset > 0 else 'low'} by {abs(offset):.4g}."
+        )
+        yield Diagnosis("offset", observed, stray_term)
     if results[0].expected.ndim == 0:
         return
     if _always(results, lambda g, e: agree(np.sort(g, axis=None), np.sort(e, axis=None))):
-        yield Diagnosis("order", "The numbers are right, but not in the right order.")
+        yield Diagnosis("order", "Your result has the right numbers in the wrong order.")
     for index, place in [(0, "first"), (-1, "last"), (1, "second")]:
         if _always(results, lambda g, e: bool(np.delete(entries_agree(g, e), index, -1).all())):  # noqa: B023
             part = "entry" if results[0].expected.ndim == 1 else "column"
@@ -195,5 +242,5 @@ def wrong_values(results: Sequence[Result]) -> Iterator[Diagnosis]:
         results, lambda g, e: agree(g - g.mean(), e - e.mean())
     ):
         yield Diagnosis(
-            "offset", "Every entry is off by the same amount. Is a term missing, or extra?"
+            "offset", "Every entry of your result is out by the same amount.", stray_term
         )

@@ -4,27 +4,43 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from lessonlib.checking.cards import Card
 from lessonlib.checking.exercise import Lesson
+from lessonlib.checking.notes import Note
 from lessonlib.checking.store import Record
 
 
 @dataclass(frozen=True, repr=False)
 class Progress:
-    """`solved` holds the exercises ever answered right; `stuck`, those tried but not yet solved."""
+    """`solved` holds the exercises ever answered right; `stuck`, those tried but not yet solved.
+
+    `after_solution` holds the solved ones whose solution was seen first.
+    """
 
     lessons: Sequence[Lesson]
     solved: frozenset[str]
     stuck: frozenset[str]
+    after_solution: frozenset[str]
     latest: str | None  # the exercise last tried
     problems: Sequence[str]
 
     @classmethod
     def of(cls, lessons: Sequence[Lesson], record: Record) -> "Progress":
-        attempts = [event for event in record.events if event.kind == "exercise"]
-        solved = frozenset(event.name for event in attempts if event.status == "correct")
-        stuck = frozenset(event.name for event in attempts) - solved
-        return cls(lessons, solved, stuck, attempts[-1].name if attempts else None, record.problems)
+        events = [event for event in record.events if event.kind == "exercise"]
+        tried = [event.name for event in events if event.is_attempt]
+        solved, shown = set(), set()
+        for event in events:
+            if event.status == "correct":
+                solved.add(event.name)
+            elif event.status == "solution" and event.name not in solved:
+                shown.add(event.name)
+        return cls(
+            lessons,
+            solved=frozenset(solved),
+            stuck=frozenset({*tried, *shown} - solved),
+            after_solution=frozenset(shown & solved),
+            latest=tried[-1] if tried else None,
+            problems=record.problems,
+        )
 
     @property
     def next_step(self) -> str:
@@ -46,7 +62,7 @@ class Progress:
     def __repr__(self) -> str:
         width = max(len(lesson.title) for lesson in self.lessons)
         lines = [f"{title:<{width}}  {count:<8} {state}" for title, count, state in self._rows()]
-        return "\n".join([*lines, repr(self._card())])
+        return "\n".join([*lines, repr(self._note())])
 
     def _repr_html_(self) -> str:
         def row(tag: str, cells: Sequence[str]) -> str:
@@ -55,10 +71,10 @@ class Progress:
 
         rows = "".join(row("td", cells) for cells in self._rows())
         head = row("th", ("Lesson", "Solved", "State"))
-        return f'<table style="margin-left:0">{head}{rows}</table>{self._card()._repr_html_()}'
+        return f'<table style="margin-left:0">{head}{rows}</table>{self._note()._repr_html_()}'
 
-    def _card(self) -> Card:
-        return Card("Next.", "\n\n".join([self.next_step, *self.problems]))
+    def _note(self) -> Note:
+        return Note("Next.", "\n\n".join([self.next_step, *self.problems]))
 
     def _rows(self) -> list[tuple[str, str, str]]:
         rows = []
@@ -69,5 +85,7 @@ class Progress:
                 state = f"to come back to: {', '.join(stuck)}"
             else:
                 state = {0: "not started", len(names): "✓ done"}.get(solved, "under way")
+            if helped := [name for name in names if name in self.after_solution]:
+                state += f"; solved after seeing the solution: {', '.join(helped)}"
             rows.append((lesson.title, f"{solved} of {len(names)}", state))
         return rows

@@ -4,18 +4,27 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from textwrap import indent
+from functools import partial
+from importlib import import_module
+from itertools import count
 from typing import Any
 
+from lessonlib import kernel
 from lessonlib.checking import drills
-from lessonlib.checking.cards import UNATTEMPTED, Card, Verdict
+from lessonlib.checking.card import Action, Card, VerdictWithCard, worked_solution
 from lessonlib.checking.drills import Drill, Recipe
 from lessonlib.checking.exercise import Choice, Exercise, Function, Lesson, Number
 from lessonlib.checking.judge_function import judge_function
 from lessonlib.checking.judge_value import WRONG_FORM, judge_choice, judge_number
+from lessonlib.checking.notes import Note
 from lessonlib.checking.numbers import is_blank, show
 from lessonlib.checking.progress import Progress
 from lessonlib.checking.store import Event, Store
+from lessonlib.checking.verdicts import UNATTEMPTED, Verdict
+
+LEFT_OVER = Verdict(
+    "unattempted", None, "That is the answer that you gave to an earlier drill. Put in a new one."
+)
 
 
 def judge(exercise: Exercise, answer: Any) -> Verdict:
@@ -36,7 +45,10 @@ class Tutor:
         self.recipes = {recipe.topic: recipe for recipe in recipes}
         self.store = Store()
         self._hints_given: Counter[Exercise] = Counter()
-        self._last_outcome: dict[Exercise, tuple[str, str | None]] = {}
+        self._draws: Counter[kernel.Run] = Counter()
+        self._drawn_at: set[str] = set()
+        if kernel.current_run():
+            import_module("lessonlib.checking.card_widget")  # so that the first check is quick
 
     def exercise_names(self) -> list[str]:
         """The name of every exercise, in course order."""
@@ -45,43 +57,42 @@ class Tutor:
     def check(self, name: str | Drill, answer: Any = ...) -> Verdict:
         """Judge an answer to an exercise or a drill, and record how it went."""
         exercise = self._find(name)
-        verdict = judge(exercise, answer)
-        outcome, message = (verdict.status, verdict.mistake), verdict.message
+        verdict, problem = judge(exercise, answer), None
+        if verdict.status != "unattempted":
+            verdict, problem = self._record_attempt(name, answer, verdict)
+        advice = ""
         if not verdict and verdict.mistake is None:
-            gap = "\n\n" if "\n" in message else " "
-            message += f"{gap}For help, run `ll.hint({_as_typed(name)})`."
-        is_attempt = verdict.status != "unattempted" and verdict.mistake not in WRONG_FORM
-        # Running a cell again is not another attempt.
-        if is_attempt and self._last_outcome.get(exercise) != outcome:
-            event = Event(
-                "drill" if isinstance(name, Drill) else "exercise", exercise.name, *outcome
-            )
-            if problem := self.store.add(event):
-                message += f"\n\n{problem}"
-            else:
-                self._last_outcome[exercise] = outcome
-        return replace(verdict, message=message)
+            gap = "\n\n" if "\n" in verdict.message else " "
+            advice = f"{gap}For help, run `ll.hint({_as_typed(name)})`."
+        warning = f"\n\n{problem}" if problem else ""
+        card = Card(
+            exercise,
+            replace(verdict, message=verdict.message + warning),  # its buttons are the advice
+            None if problem else self._option_chosen(exercise, verdict),
+            self._hints_given[exercise],
+            partial(self._record_action, name),
+        )
+        message = verdict.message + advice + warning
+        return VerdictWithCard(verdict.status, verdict.mistake, message, card)
 
-    def hint(self, name: str | Drill) -> Card:
+    def hint(self, name: str | Drill) -> Note:
         """The next hint, after any that you have already seen."""
         exercise = self._find(name)
-        stage = self._hints_given[exercise] = min(
-            self._hints_given[exercise] + 1, len(exercise.hints)
-        )
+        stage = min(self._hints_given[exercise] + 1, len(exercise.hints))
+        self._record_action(name, {"hints": stage})
         more = (
             "Run this again for another hint."
             if stage < len(exercise.hints)
             else f"For the whole answer, run `ll.solution({_as_typed(name)})`."
         )
         hints = " ".join(exercise.hints[:stage])
-        return Card(f"Hint {stage} of {len(exercise.hints)}.", f"{hints}\n\n{more}")
+        return Note(f"Hint {stage} of {len(exercise.hints)}.", f"{hints}\n\n{more}")
 
-    def solution(self, name: str | Drill) -> Card:
+    def solution(self, name: str | Drill) -> Note:
         """The worked solution, with the code that the checker itself runs."""
         exercise = self._find(name)
-        result = [f"That gives {show(exercise.answer)}."] if isinstance(exercise, Number) else []
-        code = indent(exercise.code, "    ", lambda line: True)
-        return Card("Solution.", "\n\n".join([code, *result, exercise.explanation]))
+        self._record_action(name, {"solution": True})
+        return worked_solution(exercise)
 
     def progress(self) -> Progress:
         """Each lesson's state, and what to do next."""
@@ -90,31 +101,98 @@ class Tutor:
     def drill(self, topic: str | None = None, seed: int | None = None) -> Drill:
         """A question to work by hand, with new numbers, and by preference on what you got wrong.
 
-        With a seed, the question is the same for everyone, every time.
+        With a seed, the question is the same for everyone, every time. After a restart, a cell
+        first gives the drill that it gave last, since its answer may still be in the notebook.
         """
-        topics, events = list(self.recipes), self.store.read().events
-        drawn = [event.name for event in events if event.status == "drawn"]
+        topics = list(self.recipes)
         if seed is not None and (not isinstance(seed, int) or seed < 0):
             raise ValueError(f"seed must be a whole number from 0 up, not {seed!r}.")
         if topic is not None:
             _require_known(topic, topics, "drill")
-        elif seed is not None:
-            topic = topics[seed % len(topics)]
-        else:
+        if seed is not None:
+            return self._make_drill(topic or topics[seed % len(topics)], seed)
+
+        events, place = self.store.read().events, self._place_of_draw()
+        drawn = [event for event in events if event.status == "drawn"]
+        if place and place not in self._drawn_at:
+            self._drawn_at.add(place)
+            last = next((event for event in reversed(drawn) if event.cell == place), None)
+            if last and last.seed is not None and last.name in ([topic] if topic else topics):
+                return replace(self._make_drill(last.name, last.seed), is_resumed=True)
+        if topic is None:
             debts = drills.owed(list(self.recipes.values()), self.lessons, events)
-            topic = drills.next_topic(debts, drawn)
-        if seed is None:
-            seed = len(drawn)  # new to this learner, yet the same whenever the lessons are tested
-            self.store.add(Event("drill", topic, "drawn"))
+            topic = drills.next_topic(debts, [event.name for event in drawn])
+        # New to this learner, yet the same whenever the lessons are tested.
+        used = {event.seed for event in events if event.name == topic}
+        seed = next(seed for seed in count(len(drawn)) if seed not in used)
+        self.store.add(Event("drill", topic, "drawn", seed=seed, cell=place))
+        return self._make_drill(topic, seed)
+
+    def _make_drill(self, topic: str, seed: int) -> Drill:
         source = self.exercises[topic]
         assert isinstance(source, Function)
         return drills.make_drill(self.recipes[topic], source, seed)
+
+    def _place_of_draw(self) -> str | None:
+        """The running cell, and which of its drills this is."""
+        if (run := kernel.current_run()) is None:
+            return None
+        self._draws[run] += 1
+        return f"{run.cell}/{self._draws[run]}"
+
+    def _record_attempt(
+        self, name: str | Drill, answer: Any, verdict: Verdict
+    ) -> tuple[Verdict, str | None]:
+        """The verdict as it stands in the light of the record, and any problem in saving it."""
+        status = "unattempted" if verdict.mistake in WRONG_FORM else verdict.status
+        event = _event(name, status, verdict.mistake)
+        if isinstance(name, Drill):
+            run = kernel.current_run()
+            event = replace(
+                event, cell=run.cell if run else None, digest=kernel.digest(show(answer))
+            )
+            if not verdict and drills.is_left_over(event, self.store.read().events):
+                return LEFT_OVER, None
+        elif not event.is_attempt:
+            return verdict, None
+        return verdict, self._record_once(event)
+
+    def _record_action(self, name: str | Drill, action: Action) -> str | None:
+        exercise = self._find(name)
+        if "hints" in action:
+            self._hints_given[exercise] = action["hints"]
+            return self._record_once(_event(name, "hint"))
+        if "solution" in action:
+            return self._record_once(_event(name, "solution"))
+        verdict = judge(exercise, action["chose"])
+        return self.store.add(_event(name, verdict.status, verdict.mistake))
+
+    def _record_once(self, event: Event) -> str | None:
+        """Running a cell again, today or next week, is not news."""
+        is_news = not any(map(event.repeats, self.store.read().events))
+        return self.store.add(event) if is_news else self.store.save()
+
+    def _option_chosen(self, exercise: Exercise, verdict: Verdict) -> str | None:
+        """The option behind this verdict; or, if none was typed, the one that was tried last."""
+        if not isinstance(exercise, Choice):
+            return None
+        options = {None: exercise.answer} | {m.name: m.answer for m in exercise.mistakes}
+        if verdict.status != "unattempted":
+            return options.get(verdict.mistake)
+        tried = [e for e in self.store.read().events if e.name == exercise.name and e.is_attempt]
+        return options.get(tried[-1].mistake) if tried else None
 
     def _find(self, name: str | Drill) -> Exercise:
         if isinstance(name, Drill):
             return name.exercise
         _require_known(name, self.exercises, "exercise")
         return self.exercises[name]
+
+
+def _event(name: str | Drill, status: str, mistake: str | None = None) -> Event:
+    if isinstance(name, Drill):
+        return Event("drill", name.topic, status, mistake, seed=name.seed)
+    return Event("exercise", name, status, mistake)
 
 
 def _as_typed(name: str | Drill) -> str:

@@ -277,20 +277,21 @@ COOKS_CLAIM = Choice(
         "Cook's distance measures influence, which is leverage and residual multiplied together."
     ),
     hints=[
-        "Compare the middle and right-hand panels above.",
+        "In the explorer, drag the point far right along the dashed line, then pull it down.",
         "The formula is a product of two things.",
     ],
     mistakes=[
         Mistake(
             "influence-is-leverage",
             "a",
-            "The middle and right-hand panels have the same extreme x. Compare their distances.",
+            "In the explorer, put the point far to the right, on the dashed line. Its x is the "
+            "most extreme, but what is its distance?",
         ),
         Mistake(
             "influence-is-residual",
             "b",
-            "The first panel has a large residual and only a modest distance. What else is in the "
-            "formula?",
+            "Above the middle of the data, a large residual gives only a modest distance. What "
+            "else is in the formula?",
         ),
         Mistake(
             "leverage-in-the-middle",

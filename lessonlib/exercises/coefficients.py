@@ -162,7 +162,7 @@ INTERACTION_SLOPE = Function(
             "Your slope vanishes when g is 0, but that group has a slope too.",
         ),
     ],
-    probe=lambda rng, n, p: (*(round(value, 2) for value in rng.uniform(1, 9, 4).tolist()), n % 2),
+    probe=lambda rng, n, p: (*(round(value, 2) for value in rng.uniform(-4, 9, 4).tolist()), n % 2),
 )
 
 LOG_PERCENT = Number(

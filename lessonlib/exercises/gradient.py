@@ -6,7 +6,7 @@ from lessonlib import maths
 from lessonlib.checking import Choice, Function, Lesson, Mistake, Number
 from lessonlib.exercises import mean_squared_error, probes
 
-_ONE_HOUSE = probes.numbers((1.5, 6), (3, 20), (-3, 4), (1.2, 3))
+_ONE_HOUSE = probes.numbers((-3, 6), (-5, 20), (-3, 4), (-2, 3))
 
 RESIDUAL_PARTIAL = Function(
     "residual-partial",

@@ -473,7 +473,7 @@ CONVERT_BACK = Function(
             "into the line.",
         ),
     ],
-    probe=probes.numbers((20, 60), (3, 15), (2, 9), (1.5, 4)),
+    probe=probes.numbers((-20, 60), (-6, 15), (-4, 9), (1.5, 4)),
 )
 
 LESSON = Lesson(

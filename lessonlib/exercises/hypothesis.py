@@ -151,11 +151,14 @@ PREDICT = Function(
             lambda X, t: X @ t + t[0],
             "You added the intercept twice. The column of ones already brings it in.",
         ),
-        Mistake(
-            "wrong-side",
-            lambda X, t: t @ X,
-            "You combined θ with the columns of X. Each prediction comes from a row: check the "
-            "order, and any transpose.",
+        *(
+            Mistake(
+                "wrong-side",
+                product,
+                "You combined θ with the columns of X. Each prediction comes from a row: check "
+                "the order, and any transpose.",
+            )
+            for product in (lambda X, t: t @ X, lambda X, t: X.T @ t)
         ),
         Mistake(
             "ones-twice",
@@ -247,8 +250,7 @@ HIDDEN_HOUSE = Choice(
     "hidden-house",
     solution='answer = "b"',
     explanation=(
-        "Four parameters can hit four houses exactly, accidents and all. The next cell shows the "
-        "cost."
+        "Four parameters can hit four houses exactly, accidents and all. The reveal shows the cost."
     ),
     hints=[
         "How many parameters does each model have, against four houses?",

@@ -227,7 +227,11 @@ MORE_DATA = Choice(
 def _either_side_of_the_cut(rng: np.random.Generator, rows: int, columns: int) -> tuple[float, ...]:
     sxy_over_lam = dict(zip(PROBE_SHAPES, (2.5, -3, 0.45, -0.45, 0.55, -0.55, 1.5), strict=True))
     lam = 2.0 * int(rng.integers(2, 6))
-    return round(lam * sxy_over_lam[rows, columns], 2), round(rng.uniform(2, 9), 1), lam
+    return (
+        round(lam * sxy_over_lam.get((rows, columns), rng.uniform(-2, 2)), 2),
+        round(rng.uniform(2, 9), 1),
+        lam,
+    )
 
 
 SOFT_THRESHOLD = Function(

@@ -215,7 +215,7 @@ SQUARE_DERIVATIVE = Function(
             "You treated (y − c)² as two separate squares. Expanding it also gives a cross term.",
         ),
     ],
-    probe=probes.numbers((2, 9), (-4, 7)),
+    probe=probes.numbers((-4, 9), (-4, 7)),
 )
 
 MAE = Function(

@@ -51,7 +51,7 @@ ROW_GRADIENT = Function(
         ),
     ],
     probe=lambda rng, n, p: (
-        np.append(1, probes.distinct(rng, p - 1, 2, 6)),
+        np.append(1, probes.distinct(rng, p - 1, 2 if n < 6 else -6, 6)),
         float(rng.integers(2, 20)) + 0.25,
         probes.theta(rng, p),
     ),
@@ -181,7 +181,7 @@ MOMENTUM_STEP = Function(
             "You faded the new gradient too. Only the old velocity fades.",
         ),
     ],
-    probe=probes.numbers((1, 9), (-6, 6), (1, 8), (0.1, 0.4), (0.6, 0.9)),
+    probe=probes.numbers((1, 9), (-6, 6), (-5, 8), (0.1, 0.4), (0.6, 0.9)),
 )
 
 

@@ -22,6 +22,11 @@ def distinct(rng: Generator, count: int, low: int = 1, high: int = 20) -> Array:
     return rng.choice(pool, count, replace=False).astype(np.float64)
 
 
+def signed(rng: Generator, rows: int) -> Array:
+    """Only the larger probes have negative values, so that a first example is easy to follow."""
+    return distinct(rng, rows, 1 if rows < 6 else -9)
+
+
 def design(rng: Generator, rows: int, columns: int) -> Array:
     """Well conditioned, so that any sound method, iterative ones too, gets the answer."""
     while True:
@@ -32,7 +37,7 @@ def design(rng: Generator, rows: int, columns: int) -> Array:
 
 
 def data(rng: Generator, rows: int, columns: int) -> tuple[Array, Array]:
-    return design(rng, rows, columns), distinct(rng, rows)
+    return design(rng, rows, columns), signed(rng, rows)
 
 
 def theta(rng: Generator, columns: int) -> Array:
@@ -40,13 +45,21 @@ def theta(rng: Generator, columns: int) -> Array:
 
 
 def feature(rng: Generator, rows: int, columns: int) -> Arguments:
-    return (distinct(rng, rows),)
+    return (signed(rng, rows),)
+
+
+def positive_predictions(rng: Generator, rows: int, columns: int) -> Arguments:
+    """Positive targets, and predictions that miss on both sides and are no least-squares fit."""
+    y = distinct(rng, rows, 7, 25)
+    while True:
+        misses = distinct(rng, rows, -12, 12) / 2
+        if misses.min() < 0 < misses.max() and misses.sum():
+            return y, y + misses
 
 
 def predictions(rng: Generator, rows: int, columns: int) -> Arguments:
-    """Positive targets, and predictions that miss on both sides and are no least-squares fit."""
-    y = distinct(rng, rows, 6, 25)
-    return y, y + rng.permutation(np.resize([3.0, -2.0, 4.5, -5.0, 1.0], rows))
+    y, y_hat = positive_predictions(rng, rows, columns)
+    return (y, y_hat) if rows < 6 else (y - 15.25, y_hat - 15.25)
 
 
 def numbers(*ranges: tuple[float, float]) -> Callable[[Generator, int, int], Arguments]:

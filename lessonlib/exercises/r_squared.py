@@ -221,7 +221,7 @@ ADJUSTED_R_SQUARED = Function(
         ),
     ],
     probe=lambda rng, n, p: (
-        round(rng.uniform(0.3, 0.9), 2),
+        round(rng.uniform(0.05, 0.9), 2),
         int(rng.integers(10, 30)),
         int(rng.integers(2, 7)),
     ),
@@ -315,7 +315,7 @@ MAPE = Function(
             "You squared the shares. MAPE takes their size.",
         ),
     ],
-    probe=probes.predictions,
+    probe=probes.positive_predictions,
 )
 
 WHICH_METRIC = Choice(

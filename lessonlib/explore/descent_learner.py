@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lessonlib import maths
+from lessonlib.checking import crashes
 from lessonlib.checking.calls import call, has_empty_body
 from lessonlib.checking.numbers import describe_shape
 from lessonlib.explore.descent_trials import Trials
@@ -31,7 +32,9 @@ def learners_run(
         if outcome.is_blank or has_empty_body(gradient):
             raise _NoGradientError("is not written yet")
         if outcome.error:
-            raise _NoGradientError(f"stops with {outcome.error!r:.110}")
+            guess = crashes.likely_cause(outcome.error)
+            stop = f"stops with {crashes.summary(outcome.error).rstrip('.')}"
+            raise _NoGradientError(f"{stop}. {guess.message.rstrip('.')}" if guess else stop)
         if outcome.numbers is None:
             raise _NoGradientError("does not return numbers")
         if outcome.numbers.shape != theta.shape:
@@ -47,7 +50,7 @@ def learners_run(
             if np.isinf(trials.losses(theta)):
                 return np.array(thetas), "Your gradient (green squares) makes J overflow."
     except _NoGradientError as problem:
-        return np.array(thetas), f"Your gradient {problem}."
+        return np.array(thetas), f"Your gradient {problem}.".replace("`", "")
     if np.allclose(thetas, trials.run(rate, np.arange(steps + 1))[0], rtol=1e-4, atol=0):
         return np.array(thetas), "Your gradient (green squares) takes the very same path."
     start, end = trials.losses(np.array([thetas[0], thetas[-1]]))

@@ -64,6 +64,8 @@ def _scene(trials: Trials, points: Points, gradient: Callable[..., Any] | None) 
             return trials.sentence(alpha, steps, with_advice=True)
         thetas, sentence = learners_run(gradient, trials, alpha, steps)
         theirs.show(np.arange(len(thetas)), thetas)
+        if len(thetas) == 1:  # it took no step, and the reason needs all the room
+            return sentence
         return f"{trials.sentence(alpha, steps, with_advice=False)} {sentence}"
 
     alt = (

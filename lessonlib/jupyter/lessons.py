@@ -75,7 +75,11 @@ def clean_copy(original: Path, folder: Path) -> Path:
 
 
 def _stamped(original: Path) -> dict[str, Any]:
+    """A learner's copy. It is unrun, since old outputs would suggest that its names are defined."""
     notebook: dict[str, Any] = json.loads(original.read_bytes())
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell.update(outputs=[], execution_count=None)
     notebook["metadata"]["lessonlib"] = {"given": fingerprint(notebook)}
     return notebook
 

@@ -10,11 +10,11 @@ import ipywidgets as w
 import pandas as pd
 
 from lessonlib.data.tables import UnclearFile
+from lessonlib.kernel import HAS_STILL, close_all, close_on_rerun
 from lessonlib.plots.picture import Bundle
 from lessonlib.reports import account
 from lessonlib.reports.analysis import Analysis, analyse, require_column
 from lessonlib.reports.reading import Reading, as_code
-from lessonlib.widgets.cells import HAS_STILL, close_all, close_on_rerun
 
 MOST_COLUMNS = 300
 _WRAP = {"flex_flow": "row wrap"}

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from threading import RLock
 from typing import Any
 
+from lessonlib.kernel import HAS_STILL
 from lessonlib.plots.picture import Bundle, picture_bundle
-from lessonlib.widgets.cells import HAS_STILL
 from lessonlib.widgets.controls import Control, Slider
 from lessonlib.widgets.film import Film, Frame
 from lessonlib.widgets.scene import Scene

@@ -1,15 +1,14 @@
 """One display of an explorer in a notebook: real ipywidgets controls, and a screen for frames."""
 
 from functools import partial
-from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
 import anywidget
 import ipywidgets
 import traitlets
 
+from lessonlib.kernel import browser_code, close_all, close_on_rerun
 from lessonlib.plots.style import PAGE_WIDTH
-from lessonlib.widgets.cells import close_all, close_on_rerun
 from lessonlib.widgets.controls import Again, Control, Slider, Switch
 
 if TYPE_CHECKING:
@@ -20,11 +19,6 @@ RESTING_SECONDS, MOVING_SECONDS = 0.08, 0.03
 SHARED_SCRIPTS = ("picture.js", "hands.js", "screen.js")
 
 
-def browser_code(*names: str) -> str:
-    """These files as one. A widget's script has no address, so its parts cannot import."""
-    return "\n".join((files(__package__) / "browser" / name).read_text("utf-8") for name in names)
-
-
 class _StopSlider(ipywidgets.SelectionSlider):  # type: ignore[misc]  # ipywidgets has no hints
     # The kernel's echo of one report would pull back a handle that has moved on since.
     index = traitlets.Int(0).tag(sync=True, echo_update=False)
@@ -33,8 +27,8 @@ class _StopSlider(ipywidgets.SelectionSlider):  # type: ignore[misc]  # ipywidge
 class Screen(anywidget.AnyWidget):
     """Shows the frame for the controls' position, and asks for the frames that it lacks."""
 
-    _esm = browser_code(*SHARED_SCRIPTS, "notebook.js")
-    _css = browser_code("screen.css", "notebook.css")
+    _esm = browser_code(__package__, *SHARED_SCRIPTS, "notebook.js")
+    _css = browser_code(__package__, "screen.css", "notebook.css")
 
     controls = traitlets.List(traitlets.Dict()).tag(sync=True)
     opening = traitlets.Dict().tag(sync=True)  # the first reel, sent before it is asked for

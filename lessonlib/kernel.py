@@ -1,0 +1,76 @@
+"""What the package needs from a Jupyter kernel. It imports none, and works without one."""
+
+import sys
+from collections.abc import Callable
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# In an output's metadata: its widget can be dropped on saving, as the rest stands in for it.
+HAS_STILL = {"lessonlib": {"has_still": True}}
+# In an empty output's metadata: the still that the output before it should be saved with.
+LATEST_STILL = "lessonlib_latest_still"
+
+_FOLDER_AT_IMPORT = Path().absolute()
+_closers: dict[str, tuple[str, list[Callable[[], None]]]] = {}  # by cell, with its latest run
+
+
+class Run(NamedTuple):
+    """One execution of a cell."""
+
+    cell: str
+    id: str
+
+
+def _shell() -> Any:
+    ipython = sys.modules.get("IPython")
+    return ipython and ipython.get_ipython()
+
+
+def _request() -> dict[str, Any]:
+    return getattr(_shell(), "parent_header", None) or {}
+
+
+def current_run() -> Run | None:
+    """Where a front end does not name its cells, their code stands for them."""
+    request = _request()
+    if "code" not in request.get("content", {}):
+        return None
+    cell = request["metadata"].get("cellId") or digest(request["content"]["code"])
+    return Run(cell, request["header"]["msg_id"])
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:12]
+
+
+def starting_folder() -> Path:
+    """A kernel starts in its notebook's folder, wherever `os.chdir` takes it later."""
+    return Path(getattr(_shell(), "starting_dir", _FOLDER_AT_IMPORT))
+
+
+def browser_code(package: str, *names: str) -> str:
+    """These files as one. A widget's script has no address, so its parts cannot import."""
+    return "\n".join((files(package) / "browser" / name).read_text("utf-8") for name in names)
+
+
+def close_on_rerun(close: Callable[[], None]) -> None:
+    """Call `close` when a later run of the present cell comes here, as nobody can see it then."""
+    request = _request()
+    if (cell := request.get("metadata", {}).get("cellId")) is None:
+        return
+    run, earlier = _closers.get(cell, ("", []))
+    if run != request["header"]["msg_id"]:
+        while earlier:
+            earlier.pop()()
+    _closers[cell] = request["header"]["msg_id"], [*earlier, close]
+
+
+def close_all(*widgets: Any) -> None:
+    """Close these, with their children, layouts and styles, which are widgets too."""
+    for widget in widgets:
+        close_all(*getattr(widget, "children", ()))
+        for part in filter(None, [widget, widget.layout, getattr(widget, "style", None)]):
+            part.close()
