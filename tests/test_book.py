@@ -15,6 +15,7 @@ import lessonlib as ll
 from lessonlib.book.frames import FRAMES_EACH, thinned
 from lessonlib.cli import main
 from lessonlib.exercises import tutor
+from lessonlib.jupyter import reveals
 from lessonlib.jupyter.lessons import originals
 from tests.prose import formulas
 
@@ -87,6 +88,14 @@ def test_each_page_reads_on_a_phone_and_its_explorers_work(page, address, reques
     expect(page.locator("article mjx-container")).to_have_count(len(formulas(text)))
     expect(page.locator("mjx-merror")).to_have_count(0)
     assert [url for url in requests if "reel" in url] == []  # none is in view yet
+
+    folds = page.locator("details.lessonlib-reveal")
+    expect(folds).to_have_count(len(reveals.find(cells)))
+    for fold, (_, hidden) in zip(folds.all(), reveals.find(cells), strict=True):
+        code = fold.locator(".cell")
+        expect(code).to_have_count(sum(cells[i].cell_type == "code" for i in hidden))
+        expect(fold.locator("> :not(summary):visible, h2, h3")).to_have_count(0)
+    folds.evaluate_all("folds => folds.forEach((fold) => (fold.open = true))")
 
     explorers = page.locator(".lessonlib-explorer").all()
     assert len(explorers) == sum("ll.explore." in c.source for c in cells if c.cell_type == "code")

@@ -46,6 +46,7 @@ def test_each_lesson_runs_and_its_explorers_follow_the_keyboard(page, link, less
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     lab.run_all(page)
+    lab.open_reveals(page)
     driven = 0
     for explorer in lab.explorers(page):
         box, notebook = explorer.bounding_box(), page.locator(lab.NOTEBOOK).bounding_box()

@@ -1,5 +1,7 @@
 """The checker's general behaviour, on answers that no exercise lists."""
 
+import pickle
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -132,7 +134,58 @@ def test_two_slips_at_once():
     assert "sign" in verdict.message
     verdict = ll.check("mse", lambda y, p: np.sum(np.abs(y - p)))
     assert verdict.mistake == "absolute"
-    assert "division by n" in verdict.message
+    assert verdict.message.startswith("Your result is always n times that of a common slip")
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "mistake", "untrue"),
+    [
+        ("mse", lambda y, p: np.sum(y - p) ** 2 / len(y), "squared-too-late", "missing"),
+        ("mae", lambda y, p: np.max(np.abs(y - p)), None, "last row"),
+        ("gradient", lambda X, y, t: 1 / n * X.T @ (X @ t - y), "notebook-variable", "sum"),
+        ("gradient", lambda X, y, t: 2 / len(y) * (X @ t - y) @ X.T, "shape-mismatch", "missing"),
+        ("shape-of-x", [201, 4], "one-entry", "digits"),
+        ("rows-left", 130.4, None, "digits"),
+    ],
+)
+def test_a_coincidence_is_not_offered_as_the_cause(name, answer, mistake, untrue):
+    verdict = ll.check(name, answer)
+    assert verdict.mistake == mistake
+    assert untrue not in re.sub(r"(?m)^    line.*", "", verdict.message)
+
+
+def test_what_was_observed_stands_apart_from_the_guess():
+    observed, guess = ll.check("mse", lambda y, p: 3 * maths.mse(y, p)).message.split("\n\n")
+    assert observed == "Your result is always 3 times the right one."
+    assert guess.startswith("Likely cause: ")
+
+
+@pytest.mark.parametrize(
+    ("scale", "words"),
+    [(lambda n: 1 / 2, "1/2 times `lam`"), (lambda n: n / 2, "1/2 × n times `lam`")],
+)
+def test_a_penalty_on_another_scale_is_named(scale, words):
+    verdict = ll.check("ridge", lambda X, y, lam: maths.ridge(X, y, lam * scale(len(y))))
+    assert verdict.mistake == "scaled-argument"
+    assert words in verdict.message
+
+
+def test_labels_may_be_used_as_integers_or_as_floats():
+    def indexed(y, p):
+        return np.mean(np.log(np.column_stack([1 - p, p])[np.arange(len(y)), y]))
+
+    def in_place(y, p):
+        y += p - 1
+        return -np.mean(np.log(np.abs(y)))
+
+    assert ll.check("log-loss", lambda y, p: -indexed(y, p))
+    assert ll.check("log-loss", indexed).mistake == "sign"
+    assert ll.check("log-loss", in_place)
+
+
+def test_a_verdict_can_be_pickled():
+    verdict = pickle.loads(pickle.dumps(ll.check("first-price", 366.8)))
+    assert (verdict.status, verdict.mistake) == ("wrong", "no-intercept")
 
 
 def test_with_no_diagnosis_it_shows_the_smallest_failing_input():

@@ -39,6 +39,16 @@ def change(path, source="", run=False):
     nbformat.write(notebook, path)
 
 
+def test_a_copy_arrives_unrun_and_otherwise_whole(package, mine):
+    original, copy = (nbformat.read(paths[1], 4) for paths in (package, mine))
+    nbformat.validate(copy)
+    assert any(cell.get("outputs") for cell in original.cells)
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in copy.cells)
+    assert [(c.source, c.metadata) for c in copy.cells] == [
+        (c.source, c.metadata) for c in original.cells
+    ]
+
+
 def test_an_upgrade_refreshes_the_untouched_and_names_the_edited(package, mine, capsys):
     change(mine[0], run=True)
     change(mine[1], "my work")

@@ -178,6 +178,8 @@ def test_each_listed_mistake_is_rejected_under_its_own_name(name):
     exercise = EXERCISES[name]
     assert len(exercise.mistakes) >= 3
     assert len(exercise.hints) >= 2
+    if isinstance(exercise, Choice):  # the record keeps the name, and the card needs the letter
+        assert len({mistake.name for mistake in exercise.mistakes}) == len(exercise.mistakes)
     for mistake in exercise.mistakes:
         verdict = ll.check(name, mistake.answer)
         assert verdict.status in {"wrong", "error"}

@@ -141,7 +141,7 @@ def test_a_learners_gradient_is_drawn_beside_the_right_one():
     [
         (ll.maths.gradient, "the very same path"),
         (lambda X, y, t: -1e3 * ll.maths.gradient(X, y, t), "overflow"),
-        (lambda X, y, t: X @ y, "stops with ValueError"),
+        (lambda X, y, t: X @ y, "pairs 2 entries on its left with 5 on its right. Likely cause"),
         (lambda X, y, t: X.T * (X @ t - y), "an array of shape (2, 5)"),
         (lambda X, y, t: t / 0, "NaN"),
         (lambda X, y, t: print(t), "does not return numbers"),

@@ -10,8 +10,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from lessonlib.cli import main
 from lessonlib.jupyter.lessons import originals
-from lessonlib.jupyter.saving import WIDGET_VIEW, pre_save_hook
-from lessonlib.kernel import HAS_STILL
+from lessonlib.jupyter.saving import pre_save_hook
+from lessonlib.kernel import HAS_STILL, WIDGET_VIEW
 from tests.lab import write_notebook
 from tests.prose import unsupported_figures
 

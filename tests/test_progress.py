@@ -4,10 +4,13 @@ import sys
 import time
 
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 import lessonlib as ll
 from lessonlib.checking import Tutor
-from lessonlib.checking.store import FOLDER_NAME, FOLDER_VARIABLE, OFF, Store
+from lessonlib.checking.drills import owed
+from lessonlib.checking.store import FOLDER_NAME, FOLDER_VARIABLE, OFF, Event, Store
 from lessonlib.exercises import review, tutor
 
 # As the first release wrote it. Every later one must read this whole.
@@ -40,11 +43,82 @@ def test_the_tests_keep_no_progress():
     assert tutor.store.folder is None
 
 
-def test_without_start_it_is_kept_beside_the_notebook(tmp_path, monkeypatch):
+def run_all(notebook_folder, *sources):
+    """In a new kernel, as Restart and Run All does. Returns what each cell shows."""
+    notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
+    resources = {"metadata": {"path": notebook_folder}}
+    NotebookClient(notebook, kernel_name="python3", resources=resources).execute()
+    return [cell.outputs[0].data["text/plain"] if cell.outputs else "" for cell in notebook.cells]
+
+
+def test_without_start_it_is_kept_beside_the_notebook_wherever_that_goes(tmp_path, monkeypatch):
     monkeypatch.delenv(FOLDER_VARIABLE)
-    monkeypatch.chdir(tmp_path)
-    kernel().check("wls-weights", 9)
-    assert len(list((tmp_path / FOLDER_NAME).iterdir())) == 1
+    (tmp_path / "a/b").mkdir(parents=True)
+    check = "os.chdir('b'); ll.check('wls-weights', 9); ll.progress().solved"
+    shown = run_all(tmp_path, "import os; os.chdir('a'); import lessonlib as ll", check)
+    assert shown[-1] == "frozenset({'wls-weights'})"
+    assert list(tmp_path.rglob(FOLDER_NAME)) == [tmp_path / FOLDER_NAME]
+
+
+def test_restart_and_run_all_records_nothing_new(folder, tmp_path):
+    cells = [
+        "import lessonlib as ll",
+        "ll.check('first-price', 84.23 + 18.34 * 2000)",
+        "ll.hint('first-price'), ll.solution('first-price'), ll.check('first-price', 451)",
+        "drill = ll.drill(); drill.question",
+        "ll.check(drill, [1, 2, 3])",
+        "[ll.drill('mse').question for _ in range(2)]",
+    ]
+    first = run_all(tmp_path, *cells)
+    kernel().check("ads-slope", 5)
+    before = Store().read().events, kernel().progress().next_step
+    assert run_all(tmp_path, *cells) == first
+    assert (Store().read().events, kernel().progress().next_step) == before
+
+
+def test_an_answer_left_in_its_cell_is_not_judged_against_a_new_drill(folder):
+    learner = kernel()
+    old, new = learner.drill("mse"), learner.drill("mse")
+    for answer in (-1, -2, -1):
+        assert learner.check(old, answer).status == "wrong"
+    before = Store().read().events
+    assert kernel().check(new, -1).status == "unattempted"
+    assert Store().read().events == before
+    assert learner.check(new, -3).status == "wrong"
+
+
+@pytest.mark.parametrize("lapse", [lambda t, drill: t.check(drill, -1), Tutor.solution])
+def test_only_a_fresh_drill_pays_off_a_miss(folder, lapse):
+    learner = kernel()
+    missed = learner.drill("mape")
+    lapse(learner, missed)
+    assert learner.check(missed, missed.exercise.answer)
+    fresh = learner.drill()
+    assert (fresh.topic, fresh.question != missed.question) == ("mape", True)
+    learner.hint(fresh)
+    assert learner.check(fresh, fresh.exercise.answer)
+    assert "mape" not in {learner.drill().topic for _ in range(6)}
+
+
+def test_solving_after_the_solution_is_told_apart_and_drilled(folder):
+    learner = kernel()
+    learner.solution("mape")
+    learner.hint("mae")
+    for name in ("mape", "mae", "hinge"):
+        assert learner.check(name, learner.exercises[name].answer)
+    learner.solution("hinge")  # to compare, once it is solved
+    learner.check("hinge", lambda x, knot: x)  # and to see what a wrong one is told
+    progress = kernel().progress()
+    assert (progress.solved, progress.after_solution) == ({"mape", "mae", "hinge"}, {"mape"})
+    assert "solved after seeing the solution: mape" in repr(progress)
+    debts = owed(review.RECIPES, tutor.lessons, Store().read().events)
+    assert {topic for topic, debt in debts.items() if debt} == {"mape"}
+
+
+def test_format_1_drills_are_told_apart_by_their_draws():
+    events = [Event("drill", "mse", status) for status in ("drawn", "wrong", "correct")]
+    assert owed(review.RECIPES, tutor.lessons, events)["mse"] == 1
+    assert owed(review.RECIPES, tutor.lessons, [*events, events[0], events[2]])["mse"] == 0
 
 
 def test_it_survives_a_restart_and_says_what_is_next(folder):
@@ -117,7 +191,7 @@ def test_a_kill_during_writing_spoils_nothing_already_written(folder):
         b'{"version": 1, "kind": "exer',
         b"\xff\xfe\x00\x01",
         b"[1, 2]",
-        b'{"version": 2, "name": "mse"}',
+        VERSION_1.splitlines()[0].replace('"version": 1', '"version": 3').encode(),
     ],
     ids=["torn", "binary", "other JSON", "newer"],
 )

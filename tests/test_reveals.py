@@ -15,6 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 import lessonlib as ll
 from lessonlib.checking import Choice, Function, Number
+from lessonlib.checking.exercise import Exercise
 from lessonlib.jupyter import reveals
 from lessonlib.jupyter.key import exercise_in
 from lessonlib.jupyter.lessons import originals
@@ -118,10 +119,10 @@ def test_no_code_that_answers_an_exercise_is_in_view(cells):
     assert list(functions_given_away(cells)) == []
 
 
-def test_no_open_text_comments_on_a_choice_or_a_derivation(cells):
+def test_no_open_text_comments_on_a_choice_prediction_or_derivation(cells):
     """Words cannot be matched, so what follows must be a reveal, a new topic or a new question."""
-    for i, exercise in asked(cells, (Choice, Function)).items():
-        if isinstance(exercise, Choice) or "**Derive.**" in cells[i - 1].source:
+    for i, exercise in asked(cells, Exercise).items():
+        if isinstance(exercise, Choice) or "**Your turn.**" not in cells[i - 1].source:
             assert cells[i + 1].cell_type == "markdown", exercise.name
             assert cells[i + 1].source.startswith(("#", "> **")), exercise.name
 

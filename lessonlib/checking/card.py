@@ -63,6 +63,9 @@ class Card:
 class VerdictWithCard(Verdict):
     card: Card = field(compare=False)
 
+    def __reduce__(self) -> tuple[type[Verdict], tuple[Any, ...]]:
+        return Verdict, (self.status, self.mistake, self.message)  # the card belongs to this kernel
+
     def _ipython_display_(self) -> None:
         from lessonlib.checking.card_widget import display_card  # only a notebook has ipywidgets
 

@@ -45,6 +45,7 @@ def display_card(card: Card, verdict: Verdict) -> None:
 
     def on_action(_: CardWidget, action: Action, buffers: Any) -> None:
         if latest and "chose" in action:
+            widget.content = widget.content | {"chosen": action["chose"]}  # if its cell is moved
             still = _still(card.after_choosing(action["chose"]))
             latest.update({}, raw=True, metadata={LATEST_STILL: still})
         widget.send({"problem": card.record(action)})

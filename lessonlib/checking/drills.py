@@ -69,14 +69,14 @@ def owed(
 ) -> dict[str, float]:
     """How much practice each topic is due.
 
-    A miss adds to it, and so does a solution seen before the answer was found. Only a drill that
+    A miss or a solution seen adds to it, unless the exercise was solved already. Only a drill that
     is right at the first try pays it off.
     """
     lesson_of = {exercise.name: lesson.title for lesson in lessons for exercise in lesson.exercises}
     debts = dict.fromkeys((recipe.topic for recipe in recipes), 0.0)
     solved, tried = set(), set()
     for event in events:
-        question = event.kind, event.name, event.seed
+        question = event.question
         if event.status == "drawn":
             tried.discard(question)  # format 1 has no seeds, so this alone marks a new drill
         if not (event.is_attempt or event.status == "solution"):
@@ -88,7 +88,7 @@ def owed(
             solved.add(question)
         elif event.status == "correct" and event.name in debts:
             debts[event.name] = max(debts[event.name] - 1, 0)
-        elif event.status in {"wrong", "error"} or question not in solved:
+        elif question not in solved:
             direct = [r.topic for r in recipes if event.name in (r.topic, *r.revisits)]
             # A concept question has no drill of its own, so its lesson's drills share the miss.
             topics = direct or [t for t in debts if lesson_of[t] == lesson_of.get(event.name)]
@@ -105,9 +105,8 @@ def next_topic(debts: dict[str, float], drawn: Sequence[str]) -> str:
 
 
 def is_left_over(attempt: Event, events: Sequence[Event]) -> bool:
-    """Whether the cell still holds the answer that was last given there, to another drill."""
+    """Whether the cell still holds an answer to the drill that was last answered there."""
     answers = [event for event in events if event.digest and event.cell == attempt.cell]
-    return any(
-        last.digest == attempt.digest and (last.name, last.seed) != (attempt.name, attempt.seed)
-        for last in answers[-1:]
-    )
+    if not answers or answers[-1].question == attempt.question:
+        return False
+    return any(e.digest == attempt.digest for e in answers if e.question == answers[-1].question)

@@ -34,6 +34,10 @@ class Event:
     digest: str | None = None  # of the answer, to know it again
 
     @property
+    def question(self) -> tuple[str, str, int | None]:
+        return self.kind, self.name, self.seed
+
+    @property
     def is_attempt(self) -> bool:
         return self.status in {"correct", "wrong", "error"}
 

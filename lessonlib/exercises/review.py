@@ -37,7 +37,7 @@ RECIPES = [
         "predict",
         "The rows of X are {X}, and θ = {theta}. What are the three predictions?",
         lambda rng: (_three_points(rng)[0], distinct(rng, 2, -4, 9)),
-        revisits=["first-price", "price-by-hand", "indicator-prediction", "ads-forecast"],
+        revisits=["price-by-hand", "indicator-prediction", "ads-forecast"],
     ),
     Recipe(
         "mse",

@@ -34,6 +34,7 @@ function showCard(el, content, { record, noReply }) {
   }
   for (const letter of Object.keys(content.options)) {
     const button = addButton(options, letter, () => {
+      if (button.ariaPressed === "true") return;
       choose(letter);
       report({ chose: letter });
     });
