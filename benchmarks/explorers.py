@@ -13,7 +13,7 @@ import pandas as pd
 import lessonlib as ll
 from benchmarks import slider
 from benchmarks.timing import WATCH, page_delays, responses, run_cell
-from tests import lab
+from tests.support import lab
 
 PAUSE, EACH_WAY, SETTLE = 110, 4, 1000
 

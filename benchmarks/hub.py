@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from lessonlib.jupyter.lessons import find
-from tests import hub, lab
+from tests.support import hub, lab
 
 PARTS = {
     "kernels": "ipykernel_launcher",

@@ -12,7 +12,7 @@ import pandas as pd
 import psutil
 
 from lessonlib.jupyter.lessons import originals
-from tests import lab
+from tests.support import lab
 
 MOVES, RERUNS = 1000, 5
 

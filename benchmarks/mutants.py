@@ -12,8 +12,8 @@ import pandas as pd
 from lessonlib.checking import Function
 from lessonlib.checking.tutor import judge
 from lessonlib.exercises import tutor
-from tests.audit import false_statements
-from tests.mutants import mutants
+from tests.support.audit import false_statements
+from tests.support.mutants import mutants
 
 
 def check_all(seed):

@@ -19,7 +19,7 @@ import pandas as pd
 from benchmarks.picture import learning_rate_picture
 from benchmarks.screencast import blank_frames, change_times, filming
 from benchmarks.timing import WATCH, responses, run_cell
-from tests import lab
+from tests.support import lab
 
 LOAD = "import pickle, pathlib; picture = pickle.loads(pathlib.Path('picture.pickle').read_bytes())"
 # The imports, the call, a selector that matches once the picture is up, and a pause in ms that

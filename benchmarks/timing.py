@@ -4,7 +4,7 @@ import random
 from statistics import median
 
 from benchmarks.screencast import change_times, filming
-from tests import lab
+from tests.support import lab
 
 # Times are in ms since the epoch, as are the screencast's.
 WATCH = """(output) => {

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from tests import lab
+from tests.support import lab
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")

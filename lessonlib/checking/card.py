@@ -8,7 +8,7 @@ from typing import Any
 from lessonlib.checking.exercise import Choice, Exercise, Number
 from lessonlib.checking.judge_value import judge_choice
 from lessonlib.checking.notes import Note
-from lessonlib.checking.numbers import show
+from lessonlib.checking.numbers import as_literal
 from lessonlib.checking.verdicts import UNATTEMPTED, Verdict
 
 # What was done on a card: {"chose": "b"}, {"hints": 2} or {"solution": True}.
@@ -16,7 +16,7 @@ Action = dict[str, Any]
 
 
 def worked_solution(exercise: Exercise) -> Note:
-    result = [f"That gives {show(exercise.answer)}."] if isinstance(exercise, Number) else []
+    result = [f"That gives {as_literal(exercise.answer)}."] if isinstance(exercise, Number) else []
     code = indent(exercise.code, "    ", lambda line: True)
     return Note("Solution.", "\n\n".join([code, *result, exercise.explanation]))
 

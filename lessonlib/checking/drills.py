@@ -8,7 +8,7 @@ import numpy as np
 from lessonlib.checking.calls import Arguments
 from lessonlib.checking.exercise import Function, Lesson, Number
 from lessonlib.checking.notes import Note
-from lessonlib.checking.numbers import show
+from lessonlib.checking.numbers import as_literal
 from lessonlib.checking.store import Event
 
 MOST_OWED = 2  # right drills needed to clear a topic, however often it went wrong
@@ -51,7 +51,7 @@ def make_drill(recipe: Recipe, source: Function, seed: int) -> Drill:
     # Of a few draws, the one that tells the most mistakes apart.
     draws = [recipe.numbers(rng) for _ in range(3)]
     arguments, mistakes = max(((d, source.mistakes_on(*d)) for d in draws), key=lambda x: len(x[1]))
-    texts = [show(value) for value in arguments]
+    texts = [as_literal(value) for value in arguments]
     typed = [f"np.array({text})" if text.startswith("[") else text for text in texts]
     exercise = Number(
         name=source.name,

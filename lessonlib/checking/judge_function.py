@@ -11,7 +11,7 @@ from lessonlib.checking import crashes, experiments, patterns
 from lessonlib.checking.calls import Answer, Arguments, has_empty_body, locate, silenced
 from lessonlib.checking.evidence import Evidence
 from lessonlib.checking.exercise import Function, is_labels
-from lessonlib.checking.numbers import agree, as_numbers, show
+from lessonlib.checking.numbers import agree, as_literal, as_numbers
 from lessonlib.checking.verdicts import UNATTEMPTED, Diagnosis, Verdict
 
 # With any factor at all, a listed mistake would be blamed for its distant relations.
@@ -84,8 +84,8 @@ def _explain(evidence: Evidence) -> Verdict:
     first = list(evidence.passes()).index(False)
     result = evidence.results(exercise.answer, most=first + 1)[first]
     example = (
-        f"{_listing(exercise, result.arguments)}\n\nIt gives {show(result.got)}, but should give "
-        f"{show(result.expected)}."
+        f"{_listing(exercise, result.arguments)}\n\nIt gives {as_literal(result.got)}, but should give "
+        f"{as_literal(result.expected)}."
     )
     return Verdict("wrong", None, f"Work through this small case by hand:\n\n{example}")
 
@@ -155,7 +155,7 @@ def _not_numbers(evidence: Evidence) -> Diagnosis | None:
                 return Diagnosis("extra-values", f"Item `[{place}]` is right. Return it alone.")
     if outcome.returned is not None:
         return Diagnosis(
-            "not-numbers", f"It should return real numbers, not `{show(outcome.returned)}`."
+            "not-numbers", f"It should return real numbers, not `{as_literal(outcome.returned)}`."
         )
     if any(other.returned is not None for other in outcomes):
         observed = "For some inputs, it returns nothing."

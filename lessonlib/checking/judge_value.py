@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lessonlib.checking.exercise import Choice, Number
-from lessonlib.checking.numbers import agree, as_numbers, describe_shape, entries_agree, show
+from lessonlib.checking.numbers import agree, as_literal, as_numbers, describe_shape, entries_agree
 from lessonlib.checking.verdicts import TOO_FEW_DIGITS, Diagnosis, Verdict
 from lessonlib.maths import Array
 from lessonlib.maths.types import floats
@@ -29,7 +29,7 @@ def judge_choice(exercise: Choice, answer: Any) -> Verdict:
 def judge_number(exercise: Number, answer: Any) -> Verdict:
     got, expected = as_numbers(answer), floats(exercise.answer)
     if got is None:
-        what = "a function" if callable(answer) else f"`{show(answer)}`"
+        what = "a function" if callable(answer) else f"`{as_literal(answer)}`"
         advice = " Leave out the quotes." if isinstance(answer, str) else ""
         return Verdict(
             "wrong", "not-numbers", f"This needs {describe_shape(expected)}, not {what}.{advice}"

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 
 
@@ -63,14 +64,14 @@ def are_same(one: Array | None, other: Array | None) -> bool:
     return agree(one[is_finite], other[is_finite]) and not np.isfinite(one[~is_finite]).any()
 
 
-def show(value: Any) -> str:
+def as_literal(value: Any) -> str:
     """Numbers as one would type them, to six digits."""
     numbers = as_numbers(value)
     if numbers is None:
         return repr(value)[:200]
     if numbers.ndim == 0:
-        return f"{numbers + 0:.6g}"
-    items = [show(item) for item in numbers[:12]]
+        return format_number(float(numbers), 6, commas_from=np.inf, minus="-")
+    items = [as_literal(item) for item in numbers[:12]]
     return f"[{', '.join(items)}{', …' if len(numbers) > 12 else ''}]"
 
 

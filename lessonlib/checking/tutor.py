@@ -17,7 +17,7 @@ from lessonlib.checking.exercise import Choice, Exercise, Function, Lesson, Numb
 from lessonlib.checking.judge_function import judge_function
 from lessonlib.checking.judge_value import WRONG_FORM, judge_choice, judge_number
 from lessonlib.checking.notes import Note
-from lessonlib.checking.numbers import is_blank, show
+from lessonlib.checking.numbers import as_literal, is_blank
 from lessonlib.checking.progress import Progress
 from lessonlib.checking.store import Event, Store
 from lessonlib.checking.verdicts import UNATTEMPTED, Verdict
@@ -63,7 +63,7 @@ class Tutor:
         advice = ""
         if not verdict and verdict.mistake is None:
             gap = "\n\n" if "\n" in verdict.message else " "
-            advice = f"{gap}For help, run `ll.hint({_as_typed(name)})`."
+            advice = f"{gap}For help, run `ll.hint({_as_argument(name)})`."
         warning = f"\n\n{problem}" if problem else ""
         card = Card(
             exercise,
@@ -83,7 +83,7 @@ class Tutor:
         more = (
             "Run this again for another hint."
             if stage < len(exercise.hints)
-            else f"For the whole answer, run `ll.solution({_as_typed(name)})`."
+            else f"For the whole answer, run `ll.solution({_as_argument(name)})`."
         )
         hints = " ".join(exercise.hints[:stage])
         return Note(f"Hint {stage} of {len(exercise.hints)}.", f"{hints}\n\n{more}")
@@ -149,7 +149,7 @@ class Tutor:
         if isinstance(name, Drill):
             run = kernel.current_run()
             event = replace(
-                event, cell=run.cell if run else None, digest=kernel.digest(show(answer))
+                event, cell=run.cell if run else None, digest=kernel.digest(as_literal(answer))
             )
             if not verdict and drills.is_left_over(event, self.store.read().events):
                 return LEFT_OVER, None
@@ -195,7 +195,7 @@ def _event(name: str | Drill, status: str, mistake: str | None = None) -> Event:
     return Event("exercise", name, status, mistake)
 
 
-def _as_typed(name: str | Drill) -> str:
+def _as_argument(name: str | Drill) -> str:
     return "drill" if isinstance(name, Drill) else f'"{name}"'
 
 

@@ -6,7 +6,8 @@ from lessonlib import data, maths
 from lessonlib.explore.given import Given, Points
 from lessonlib.explore.parts import THIN, label
 from lessonlib.explore.scales import across, span
-from lessonlib.explore.words import figure, fixed
+from lessonlib.explore.words import fixed
+from lessonlib.formatting import format_number
 from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Slider, board
 
@@ -73,7 +74,7 @@ def forecast(X: Given = None, y: Given = None) -> Explorer:
             where = "inside the data" if low <= x <= high else "an extrapolation"
             clash = ", and the two intervals do not even overlap" * bool(lows.max() > highs.min())
             return (
-                f"At {figure(x, 6)}, the line forecasts {line[1]} ({line[0]} to {line[2]}) and the "
+                f"At {format_number(x, 6)}, the line forecasts {line[1]} ({line[0]} to {line[2]}) and the "
                 f"curve {curve[1]} ({curve[0]} to {curve[2]}). This is {where}{clash}."
             )
 

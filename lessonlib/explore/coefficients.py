@@ -9,7 +9,8 @@ from lessonlib import maths
 from lessonlib.explore.market import NOISE, TRUTH, draw_market, prices
 from lessonlib.explore.parts import DASHED, STICK, THIN, StraightLine, heights, label
 from lessonlib.explore.scales import counts, evenly
-from lessonlib.explore.words import counted, figure, fixed
+from lessonlib.explore.words import counted, fixed
+from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Again, Dots, Explorer, Line, Marker, Scene, Shape, Slider, board
@@ -123,8 +124,8 @@ def bands() -> Explorer:
             holds = abs(estimate - heights(TRUTH, probe)[0]) <= mean
             return (
                 f"From {counted(rows, 'house')}, the line says {estimate:.0f} at area {probe}. To "
-                f"be {level:.0%} sure, allow ±{figure(mean, 2)} for the mean of such houses, and "
-                f"±{figure(one, 2)} for one of them. This time the interval for the mean "
+                f"be {level:.0%} sure, allow ±{format_number(mean, 2)} for the mean of such houses, and "
+                f"±{format_number(one, 2)} for one of them. This time the interval for the mean "
                 f"{'contains' if holds else 'misses'} the truth."
             )
 

@@ -11,7 +11,8 @@ from lessonlib.checking import crashes
 from lessonlib.checking.calls import call, has_empty_body
 from lessonlib.checking.numbers import describe_shape
 from lessonlib.explore.descent_trials import Trials
-from lessonlib.explore.words import figure, pair
+from lessonlib.explore.words import pair
+from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 
 MOST_STEPS = 1000  # each one has to be taken, where the right run has a formula
@@ -55,6 +56,8 @@ def learners_run(
         return np.array(thetas), "Your gradient (green squares) takes the very same path."
     start, end = trials.losses(np.array([thetas[0], thetas[-1]]))
     if end > start:
-        return np.array(thetas), f"Your gradient (green squares) climbs, to J = {figure(end)}."
-    ending = f"θ = {pair(thetas[-1])}, J = {figure(end)}"
+        return np.array(
+            thetas
+        ), f"Your gradient (green squares) climbs, to J = {format_number(end)}."
+    ending = f"θ = {pair(thetas[-1])}, J = {format_number(end)}"
     return np.array(thetas), f"Your gradient (green squares) takes another path, to {ending}."

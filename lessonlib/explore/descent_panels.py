@@ -10,7 +10,7 @@ from lessonlib.explore.descent_trials import EARLY_STEPS, STEP_STOPS, TOO_SMALL,
 from lessonlib.explore.given import Points
 from lessonlib.explore.parts import DASHED
 from lessonlib.explore.scales import span
-from lessonlib.explore.words import figure
+from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.plots.panel import drawing, shorten_ticks
@@ -115,7 +115,9 @@ def _loss(ax: Axes, trials: Trials, unit: str) -> None:
                 "xycoords": ("axes fraction", "data"),
                 "textcoords": "offset points",
             }
-            ax.annotate(f"minimum: {figure(floor)}", (0.5, floor), (0, -12), **place, **NOTE_LOOK)
+            ax.annotate(
+                f"minimum: {format_number(floor)}", (0.5, floor), (0, -12), **place, **NOTE_LOOK
+            )
         ax.fill_between(steps, floor, np.maximum(lowest, floor), color=style.PALE, alpha=0.6, lw=0)
         gap = np.interp(200, steps, lowest) / floor
         if np.log10(gap) > 0.1 * decades + 0.05:

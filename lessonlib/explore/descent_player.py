@@ -6,7 +6,8 @@ from lessonlib.explore.descent_trials import OPENING_RATE, Trials, steps_to_draw
 from lessonlib.explore.given import Given, Points
 from lessonlib.explore.parts import DASHED, WanderingLine, draw_map, heights
 from lessonlib.explore.scales import across, counts, rounded, span
-from lessonlib.explore.words import figure, pair
+from lessonlib.explore.words import pair
+from lessonlib.formatting import format_number
 from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Slider, board
 
@@ -53,12 +54,12 @@ def descent_steps(X: Given = None, y: Given = None) -> Explorer:
             line.place(theta)
             now = f"Step {step:,}: θ = {pair(theta)} and J = "
             if bowl.is_minimum(theta):
-                return f"{now}{figure(points.floor)}. It has arrived at the minimum."
+                return f"{now}{format_number(points.floor)}. It has arrived at the minimum."
             loss, next_loss = bowl.height([theta, following])
             return (
-                f"{now}{figure(loss)}, against {figure(points.floor)} at the minimum. The next "
+                f"{now}{format_number(loss)}, against {format_number(points.floor)} at the minimum. The next "
                 f"step subtracts α∇J = {rate:g} × {pair(bowl.gradient(theta))}, which takes "
-                f"{figure(loss - next_loss)} off J."
+                f"{format_number(loss - next_loss)} off J."
             )
 
         return Scene(left, move, drag=Drag(left, "intercept", "slope"))

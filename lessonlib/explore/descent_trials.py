@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from lessonlib import maths
-from lessonlib.explore.words import counted, figure, least_loss, pair
+from lessonlib.explore.words import counted, least_loss, pair
+from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 
 STEP_STOPS = (
@@ -74,7 +75,7 @@ class Trials:
         """Name the regime, say where descent ends, and say what would do better."""
         theta, loss = self.run(rate, steps)
         after = f"After {counted(steps, 'step')}"
-        floor = figure(least_loss(self.bowl))
+        floor = format_number(least_loss(self.bowl))
         arrived = bool(np.isfinite(loss)) and self.bowl.is_minimum(theta)
         regime = self._regime(rate, arrived)
         if not np.isfinite(loss):
@@ -85,9 +86,11 @@ class Trials:
         if arrived:
             return f"{regime} {state} and J = {floor}: it has arrived at the minimum."
         against = f"against {floor} at the minimum"
-        if figure(float(loss)) == floor:  # far along the valley, the loss no longer shows the gap
+        if (
+            format_number(float(loss)) == floor
+        ):  # far along the valley, the loss no longer shows the gap
             against = f"but the minimum is at {pair(self.bowl.minimum)}"
-        state = f"{regime} {state} and J = {figure(float(loss))}, {against}."
+        state = f"{regime} {state} and J = {format_number(float(loss))}, {against}."
         advise = with_advice and rate <= self.bowl.rate_limit
         return f"{state} {self._outlook(steps)}" if advise else state
 
@@ -121,8 +124,8 @@ class Trials:
             if any(np.isfinite(loss) and self.bowl.is_minimum(theta) for theta, loss in ends):
                 self._outlooks[steps] = "Not there yet: another α would arrive."
             else:
-                best = figure(float(self.lowest_losses(steps)))
-                aside = f" (the best leaves J at {best})" * (best != figure(self.bowl.floor))
+                best = format_number(float(self.lowest_losses(steps)))
+                aside = f" (the best leaves J at {best})" * (best != format_number(self.bowl.floor))
                 self._outlooks[steps] = (
                     f"No α arrives this soon{aside}. Try switching the feature to standardised."
                 )

@@ -5,7 +5,8 @@ import numpy as np
 from lessonlib.explore.given import Given, Points
 from lessonlib.explore.parts import STICK, WanderingLine, draw_map, heights
 from lessonlib.explore.scales import evenly, round_step, span
-from lessonlib.explore.words import figure, pair
+from lessonlib.explore.words import pair
+from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 from lessonlib.widgets import (
     Drag,
@@ -69,7 +70,7 @@ def gradient_arrow(X: Given = None, y: Given = None) -> Explorer:
             line.place(theta)
             sticks.show_sticks(xs, heights(theta, xs), ys)
             reading = _reading(gradient, bowl.minimum - theta)
-            return f"At θ = {pair(theta)}, J = {figure(loss)}. {reading}"
+            return f"At θ = {pair(theta)}, J = {format_number(loss)}. {reading}"
 
         return Scene(left, move, drag=Drag(left, "intercept", "slope"))
 

@@ -10,7 +10,8 @@ from lessonlib import maths
 from lessonlib.explore.given import Given, Points, rows_to_draw
 from lessonlib.explore.parts import STICK, THIN, StraightLine, heights, label
 from lessonlib.explore.scales import across, span
-from lessonlib.explore.words import counted, figure, formula
+from lessonlib.explore.words import counted, formula
+from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Again, Dots, Explorer, Line, Marker, Scene, Slider, board
@@ -54,8 +55,8 @@ def fit_by_hand(X: Given = None, y: Given = None) -> Explorer:
             gaps = heights(theta - best, [points.x.min(), points.x.max()])
             verdict = "You have beaten it." if miss < to_beat else _fault(gaps)
             return (
-                f"{formula(theta)} misses by {figure(miss)} on average; the computer's line misses "
-                f"by {figure(to_beat)}. {verdict}"
+                f"{formula(theta)} misses by {format_number(miss)} on average; the computer's line misses "
+                f"by {format_number(to_beat)}. {verdict}"
             )
 
         return Scene(left, move)
@@ -132,11 +133,11 @@ def polynomial_degree(X: Given = None, y: Given = None) -> Explorer:
             on_fitted, on_hidden, by_line = (
                 miss * (miss > 1e-6 * targets.std()) for miss in [*misses[:, degree], misses[1, 1]]
             )
-            against_line = f" A straight line manages {figure(by_line)}." * (degree != 1)
+            against_line = f" A straight line manages {format_number(by_line)}." * (degree != 1)
             return (
                 f"Degree {degree} has {counted(degree + 1, 'parameter')}. It misses the {seen:,} "
-                f"fitted rows by {figure(on_fitted)} on average, and the "
-                f"{counted(rows - seen, 'hidden one')} by {figure(on_hidden)}.{against_line}"
+                f"fitted rows by {format_number(on_fitted)} on average, and the "
+                f"{counted(rows - seen, 'hidden one')} by {format_number(on_hidden)}.{against_line}"
             )
 
         return Scene(left, move)

@@ -6,7 +6,8 @@ import pandas as pd
 from lessonlib.explore.given import Given, Points
 from lessonlib.explore.parts import DASHED, StraightLine, heights, label
 from lessonlib.explore.scales import across, span
-from lessonlib.explore.words import figure, fixed
+from lessonlib.explore.words import fixed
+from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Shape, Slider, board
@@ -51,7 +52,7 @@ def influence(X: Given = None, y: Given = None) -> Explorer:
             return (
                 f"The point has leverage {fixed(leverage)} and Cook's distance {fixed(distance)}, "
                 f"{'above' if distance > 4 / rows else 'within'} the rule of thumb. It takes the "
-                f"slope from {figure(before[1])} to {figure(theta[1])}, and R² from "
+                f"slope from {format_number(before[1])} to {format_number(theta[1])}, and R² from "
                 f"{fixed(score)} to {fixed(r_squared)}."
             )
 

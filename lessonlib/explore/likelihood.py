@@ -5,7 +5,8 @@ import numpy as np
 from lessonlib.explore.given import Given, Points, rows_to_draw
 from lessonlib.explore.parts import STICK, StraightLine, heights, label
 from lessonlib.explore.scales import across, counts, growing, rounded, span
-from lessonlib.explore.words import figure, fixed
+from lessonlib.explore.words import fixed
+from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.plots.panel import power_of_ten
@@ -63,7 +64,7 @@ def line_likelihood(X: Given = None, y: Given = None) -> Explorer:
             now.show_or_point(slope, here)
             gap = float(log_likelihood(best, sigma)) - here
             return (
-                f"With slope {figure(slope, 6)} and σ = {figure(sigma)}, log L = {fixed(here, 1)}. "
+                f"With slope {format_number(slope, 6)} and σ = {format_number(sigma)}, log L = {fixed(here, 1)}. "
                 f"The best slope for this σ makes the data {_times(gap)} times as probable. "
                 f"With the best σ too, log L would reach {fixed(highest, 1)}."
             )
@@ -122,9 +123,9 @@ def prior_width(X: Given = None, y: Given = None) -> Explorer:
             path.show(lams, best * evidence / (evidence + lams))
             now.show(lam, peak)
             return (
-                f"A prior of 0 ± {figure(tau)}, with noise σ = {figure(sigma)}, is ridge with "
-                f"λ = {figure(lam)}. From {copies * n:,} rows the data alone says "
-                f"{figure(best, 4)}, and the posterior peaks at {figure(peak, 4)}: the data has "
+                f"A prior of 0 ± {format_number(tau)}, with noise σ = {format_number(sigma)}, is ridge with "
+                f"λ = {format_number(lam)}. From {copies * n:,} rows the data alone says "
+                f"{format_number(best, 4)}, and the posterior peaks at {format_number(peak, 4)}: the data has "
                 f"{evidence / (evidence + lam):.0%} of the say."
             )
 

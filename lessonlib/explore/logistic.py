@@ -11,7 +11,8 @@ from lessonlib.data.inputs import Observations, read_labelled
 from lessonlib.explore.given import Given, Points, note_sample, read, rows_to_draw, shorten
 from lessonlib.explore.parts import THIN, heights, label
 from lessonlib.explore.scales import across, counts, evenly, round_step, span
-from lessonlib.explore.words import figure, fixed, pair, plus
+from lessonlib.explore.words import fixed, pair, plus
+from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.plots.fits import dots
@@ -78,9 +79,9 @@ def sigmoid(X: Given = None, y: Given = None) -> Explorer:
             shape = f"With no slope, the probability is always {maths.sigmoid(intercept):.2f}"
             if slope:
                 way = "rises" if slope > 0 else "falls"
-                shape = f"The probability {way} through a half at x = {figure(boundary, 4)}"
+                shape = f"The probability {way} through a half at x = {format_number(boundary, 4)}"
             return (
-                f"z = {figure(intercept)} {plus(slope)}(x {plus(-middle)}). {shape}. The loss is "
+                f"z = {format_number(intercept)} {plus(slope)}(x {plus(-middle)}). {shape}. The loss is "
                 f"{fixed(loss, 3)}; always saying a half would score {fixed(np.log(2), 3)}."
             )
 

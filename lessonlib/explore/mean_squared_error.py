@@ -15,7 +15,8 @@ from lessonlib.explore.parts import (
     label,
 )
 from lessonlib.explore.scales import across, evenly, span
-from lessonlib.explore.words import figure, formula
+from lessonlib.explore.words import formula
+from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Shape, Slider, board
@@ -56,9 +57,9 @@ def squares(X: Given = None, y: Given = None) -> Explorer:
             here.show(*theta)
             largest = np.max((points.y - points.design @ theta) ** 2) / (len(points.y) * loss or 1)
             return (
-                f"{formula(theta)}. The squares have an average area of J = {figure(loss)}, and "
+                f"{formula(theta)}. The squares have an average area of J = {format_number(loss)}, and "
                 f"the largest is {largest:.0%} of their total. At the bottom of the bowl, "
-                f"J = {figure(points.floor)}."
+                f"J = {format_number(points.floor)}."
             )
 
         return Scene(left, move, drag=Drag(right, "intercept", "slope"))

@@ -9,7 +9,8 @@ from lessonlib import maths
 from lessonlib.explore.given import Given, Points
 from lessonlib.explore.parts import draw_map
 from lessonlib.explore.scales import counts, growing, span
-from lessonlib.explore.words import counted, figure
+from lessonlib.explore.words import counted
+from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.plots.landscape import until_out_of_view
@@ -57,12 +58,12 @@ def optimiser_race(X: Given = None, y: Given = None) -> Explorer:
                     loss = float(bowl.height(thetas[-1]))
                 is_sane = loss < 1e3 * bowl.height(start)
                 says.append(
-                    f"{name} {f'has a loss of {figure(loss)}' if is_sane else 'has diverged'}"
+                    f"{name} {f'has a loss of {format_number(loss)}' if is_sane else 'has diverged'}"
                 )
             return (
                 f"After {counted(step, 'step')} of {counted(batch_size, 'row')} each, with α = "
                 f"{alpha:g}: {says[0].lower()}, {says[1].lower()}, and {says[2]}. The least "
-                f"possible loss is {figure(points.floor)}."
+                f"possible loss is {format_number(points.floor)}."
             )
 
         return Scene(panels[0], move, alt=_ALT)

@@ -2,14 +2,9 @@
 
 from numpy.typing import ArrayLike
 
+from lessonlib.formatting import format_number
 from lessonlib.maths import Bowl
 from lessonlib.maths.types import vector
-
-
-def figure(value: float, digits: int = 3) -> str:
-    """A number to about this many digits."""
-    is_whole = 10 ** (digits - 1) <= abs(value) < 1e9
-    return format(value + 0.0, ",.0f" if is_whole else f".{digits}g").replace("-", "−")
 
 
 def fixed(value: float, places: int = 2) -> str:
@@ -17,17 +12,17 @@ def fixed(value: float, places: int = 2) -> str:
 
 
 def pair(theta: ArrayLike) -> str:
-    return f"({', '.join(figure(value, 4).replace(',', '') for value in vector(theta))})"
+    return f"({', '.join(format_number(value, 4).replace(',', '') for value in vector(theta))})"
 
 
 def plus(value: float) -> str:
     """A term of a sum, with its sign set apart."""
-    return f"{'−' if value < 0 else '+'} {figure(abs(value), 4)}"
+    return f"{'−' if value < 0 else '+'} {format_number(abs(value), 4)}"
 
 
 def formula(theta: ArrayLike) -> str:
     intercept, slope = vector(theta)
-    return f"ŷ = {figure(intercept, 4)} {plus(slope)}x"
+    return f"ŷ = {format_number(intercept, 4)} {plus(slope)}x"
 
 
 def least_loss(bowl: Bowl) -> float:

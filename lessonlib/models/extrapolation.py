@@ -1,9 +1,9 @@
 """Whether new rows lie outside those that were fitted."""
 
 import numpy as np
-import pandas as pd
 
 from lessonlib.data.inputs import Columns
+from lessonlib.formatting import format_value
 from lessonlib.maths import Array
 from lessonlib.models.solver import solve
 
@@ -17,7 +17,8 @@ def why_outside(fitted: Columns, new: Array) -> list[str]:
     reasons = []
     for row, is_unusual in zip(new, _beyond_every_leverage(fitted, new), strict=True):
         beyond = [
-            f"The data has {name} only from {as_written(low, kind)} to {as_written(high, kind)}."
+            f"The data has {name} only from {format_value(low, kind)} "
+            f"to {format_value(high, kind)}."
             for (name, kind), value, low, high in zip(kinds, row, lows, highs, strict=True)
             if not low <= value <= high
         ]
@@ -33,11 +34,3 @@ def _beyond_every_leverage(fitted: Columns, new: Array) -> np.ndarray:
     except ValueError:
         shape = solve(fitted, blank, None, True, sliver)[0]
     return np.asarray(shape.variance_at(new) > (1 + 1e-6) * shape.variance_at(fitted.values).max())
-
-
-def as_written(value: float, kind: str, digits: int = 10) -> str:
-    if kind == "date":
-        return str(pd.Timestamp(value, unit="D").date())
-    commas = "," * bool(abs(value) >= 10_000)  # so that a year has none
-    rounded = float(f"{value:.{digits}g}")
-    return f"{rounded:{commas}.15g}".replace("-", "−") + " days" * (kind == "duration")

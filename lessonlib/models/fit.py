@@ -14,8 +14,9 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
 from lessonlib.data.inputs import Columns, Observations, read_like
+from lessonlib.formatting import ABOVE_ANY_YEAR, format_number, format_value
 from lessonlib.maths import Array
-from lessonlib.models.extrapolation import as_written, why_outside
+from lessonlib.models.extrapolation import why_outside
 from lessonlib.models.solver import Solution, solve
 
 
@@ -97,7 +98,7 @@ class Fit(ABC):
             change = f"Having {term}, as against {baseline},"
         else:
             step = self._step(features.values[:, column], coefficient)
-            size = as_written(step, "number")
+            size = format_value(step, "number")
             change = f"One more unit of {term}" if step == 1 else f"A rise of {size} in {term}"
             coefficient *= step
         others = ", with the other features held fixed" if len(features.encodings) > 1 else ""
@@ -197,7 +198,7 @@ def inflation_factors(features: Columns) -> Array:
 
 def plainly(value: float, digits: int = 4) -> str:
     """To this many digits, with sales in millions written out in full."""
-    return format(value, ",.0f" if 10**digits - 0.5 <= abs(value) < 1e13 else f".{digits}g")
+    return format_number(value, digits, commas_from=ABOVE_ANY_YEAR, minus="-")
 
 
 def read_ridge(ridge: object) -> float:

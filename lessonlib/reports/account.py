@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lessonlib.formatting import format_list, format_value
 from lessonlib.models import LinearFit
-from lessonlib.models.diagnosis.rules import listed
-from lessonlib.models.extrapolation import as_written
 from lessonlib.models.fit import plainly
 from lessonlib.reports.layout import wrap
 from lessonlib.reports.listing import plain_value
@@ -90,14 +89,12 @@ def forecast_in_words(analysis: "Analysis") -> list[str]:
     if analysis.is_never_negative and numbers[1] < 0:
         lines.append("⚠ It reaches below zero, and the data never does. Lesson 13 has a remedy.")
     if broken := sorted(PLAIN_NAMES.get(name, name) for name in analysis.report.violations):
-        lines.append(
-            f"⚠ The interval assumes {listed(tuple(broken))}, which the diagnosis rejects."
-        )
+        lines.append(f"⚠ The interval assumes {format_list(broken)}, which the diagnosis rejects.")
     return lines
 
 
 def _shown(value: object) -> str:
-    return as_written(value, "number", 7) if isinstance(value, float) else str(plain_value(value))
+    return format_value(value, "number", 7) if isinstance(value, float) else str(plain_value(value))
 
 
 def as_text(analysis: "Analysis") -> str:

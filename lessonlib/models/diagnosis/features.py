@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lessonlib.data.inputs import Columns
+from lessonlib.formatting import format_value
 from lessonlib.maths import Array
-from lessonlib.models.extrapolation import as_written
 
 FITTED = "the fitted values"
 SAMPLE_ROWS = 30_000
@@ -37,7 +37,7 @@ class Feature:
         return np.asarray((self.values - self.values.mean()) / (self.values.std() or 1))
 
     def written(self, value: float, digits: int) -> str:
-        return as_written(value, "date" if self.is_date else "number", digits)
+        return format_value(value, "date" if self.is_date else "number", digits)
 
     def at(self, rows: Rows) -> Self:
         return self if isinstance(rows, slice) else replace(self, values=self.values[rows])

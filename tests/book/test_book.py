@@ -1,0 +1,157 @@
+"""The web book, built by its command and read in Chromium."""
+
+import re
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from math import prod
+from threading import Thread
+
+import nbformat
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+import lessonlib as ll
+from lessonlib.book.frames import FRAMES_EACH, thinned
+from lessonlib.cli import main
+from lessonlib.exercises import tutor
+from lessonlib.jupyter import reveals
+from lessonlib.jupyter.lessons import originals
+from tests.support.prose import formulas
+
+expect.set_options(timeout=30_000)
+PHONE = {"width": 375, "height": 667}
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site") / "the course"
+    main(["book", str(folder)])
+    return folder
+
+
+@pytest.fixture(scope="module")
+def address(book):
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), partial(QuietHandler, directory=book.parent)
+    ) as server:
+        Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}/the%20course/"
+        server.shutdown()
+
+
+@pytest.fixture
+def requests(page, address):
+    """Every address that the page asks for. It must stay within the book, and meet no error."""
+    asked, faults = [], []
+    page.route(lambda url: url.startswith("http") and address not in url, lambda r: r.abort())
+    page.on("request", lambda request: asked.append(request.url))
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("response", lambda response: response.status >= 400 and faults.append(response.url))
+    yield asked
+    assert [url for url in asked if not url.startswith((address, "file:", "data:"))] == []
+    assert faults == []
+
+
+def serious_violations(page):
+    found = Axe().run(page, "article").response["violations"]
+    return [
+        (v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in {"serious", "critical"}
+    ]
+
+
+def drive(explorer):
+    """Move the main control, which needs no further file."""
+    explorer.scroll_into_view_if_needed()
+    sentence = explorer.get_by_role("status")
+    expect(sentence).to_be_visible()
+    before = sentence.text_content()
+    if (main := explorer.locator("input, button").first).get_attribute("type") == "range":
+        main.press("End" if main.input_value() == "0" else "Home")
+    else:
+        explorer.get_by_role("button", name="nothing").click()
+    expect(sentence).not_to_have_text(before)
+    expect(explorer.locator(".lessonlib-overlay path").first).to_be_attached()
+
+
+@pytest.mark.parametrize("lesson", originals(), ids=lambda path: path.stem)
+def test_each_page_reads_on_a_phone_and_its_explorers_work(page, address, requests, lesson):
+    cells = nbformat.read(lesson, 4).cells
+    page.set_viewport_size(PHONE)
+    page.goto(f"{address}{lesson.stem}.html")
+    text = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    expect(page.locator("article mjx-container")).to_have_count(len(formulas(text)))
+    expect(page.locator("mjx-merror")).to_have_count(0)
+    assert [url for url in requests if "reel" in url] == []  # none is in view yet
+
+    folds = page.locator("details.lessonlib-reveal")
+    expect(folds).to_have_count(len(reveals.find(cells)))
+    for fold, (_, hidden) in zip(folds.all(), reveals.find(cells), strict=True):
+        code = fold.locator(".cell")
+        expect(code).to_have_count(sum(cells[i].cell_type == "code" for i in hidden))
+        expect(fold.locator("> :not(summary):visible, h2, h3")).to_have_count(0)
+    folds.evaluate_all("folds => folds.forEach((fold) => (fold.open = true))")
+
+    explorers = page.locator(".lessonlib-explorer").all()
+    assert len(explorers) == sum("ll.explore." in c.source for c in cells if c.cell_type == "code")
+    for explorer in explorers:
+        drive(explorer)
+    assert len([url for url in requests if "reel" in url]) == len(explorers)
+
+    exercises = [e for e in tutor.lessons if e.title[:2] == lesson.name[:2] for e in e.exercises]
+    expect(page.locator("details:not([open]) > summary:text-is('Solution')")).to_have_count(
+        len(exercises)
+    )
+    page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert serious_violations(page) == []
+
+
+@pytest.mark.parametrize("name", ["index", "08_assumptions", "14_your_own_data"])
+def test_the_dark_theme_is_accessible_too(page, address, requests, name):
+    page.emulate_media(color_scheme="dark")
+    page.goto(f"{address}{name}.html")
+    assert serious_violations(page) == []
+
+
+def test_from_a_disk_it_shows_the_engines_own_frames(page, book, requests):
+    page.goto((book / "00_start_here.html").as_uri())
+    explorer = page.locator(".lessonlib-explorer")
+    explorer.scroll_into_view_if_needed()
+    explorer.get_by_role("button", name="standardised").click()
+    explorer.get_by_role("slider", name="α").fill("60")
+    twin = ll.explore.learning_rate().set(standardised=True)
+    twin.turn(0, 60)
+    expect(explorer.get_by_role("status")).to_have_text(repr(twin))
+    expect(explorer.locator(".lessonlib-readout").first).to_have_text(str(twin.values["alpha"]))
+
+
+def test_search_and_navigation(page, address, requests):
+    page.goto(f"{address}index.html")
+    page.get_by_role("textbox", name="Search").fill("Durbin")
+    page.keyboard.press("Enter")
+    page.locator("#search-results").get_by_role("link", name=re.compile("08")).first.click()
+    page.locator("article").get_by_role("link", name="09 · A worked example").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("09 · A worked example")
+
+
+def test_it_will_not_build_over_other_files(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(SystemExit, match="holds other files"):
+        main(["book", str(tmp_path)])
+    assert (tmp_path / "index.html").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ll.explore.__all__)
+def test_thinning_keeps_the_opening_and_every_stop_of_the_main_control(name):
+    explorer = getattr(ll.explore, name)()
+    film, opening = thinned(explorer)
+    counts = [about["count"] for about in film.describe_controls()]
+    assert film.values(opening) == explorer.values
+    assert counts[0] == explorer.film.describe_controls()[0]["count"]
+    assert prod(counts) <= FRAMES_EACH

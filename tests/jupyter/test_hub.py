@@ -1,0 +1,28 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import hub, lab
+
+
+@pytest.mark.skipif(not hub.IS_INSTALLED, reason="needs jupyterhub and configurable-http-proxy")
+def test_two_learners_have_working_sliders_and_their_own_progress(page, tmp_path):
+    expect.set_options(timeout=60_000)
+    with hub.running_hub(tmp_path) as address:
+        pages = {user: hub.log_in(page.context.browser, address, user) for user in hub.USERS}
+        for (user, page), answer, done in zip(pages.items(), ["451", "1"], [1, 0], strict=True):
+            assert page.url.startswith(f"{address}user/{user}/lab")
+            editor = lab.scroll_to(page, ".cm-content:has-text('ll.check')")
+            editor.click()
+            page.keyboard.press("Control+a")
+            page.keyboard.insert_text(f"ll.check('first-price', {answer})")
+            lab.run_all(page)
+            explorer = next(lab.explorers(page))
+            explorer.get_by_role("slider", name="α").press("End")
+            explorer.get_by_role("button", name="standardised").click()
+            expect(explorer.get_by_role("status")).to_contain_text("Diverging: α = 1.17")
+            progress = lab.scroll_to(page, ".jp-OutputArea-output:has-text('00 · Start here')")
+            expect(progress).to_contain_text(f"{done} of 1")
+            lab.save(page)
+            folder = tmp_path / user / "regression-lessons"
+            assert "widget-view" not in (folder / "00_start_here.ipynb").read_text("utf-8")
+            assert len(list((folder / ".lessonlib-progress").iterdir())) == 1
