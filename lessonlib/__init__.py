@@ -8,10 +8,11 @@ from lessonlib.exercises import check, drill, exercise_names, hint, progress, so
 if TYPE_CHECKING:
     from lessonlib import data, explore, maths, plots
     from lessonlib.data.tables import read_table
-    from lessonlib.models import fit_linear, fit_logistic, gradient_descent
-    from lessonlib.reports import diagnose
+    from lessonlib.models import gradient_descent
     from lessonlib.reports.analysis import analyse
+    from lessonlib.reports.fit import fit_linear, fit_logistic
     from lessonlib.reports.form import picker
+    from lessonlib.reports.report import diagnose
 
 __all__ = [
     "analyse",
@@ -36,9 +37,9 @@ __all__ = [
 _MODULES = {"data", "explore", "maths", "plots"}
 _HOMES = {
     "analyse": "reports.analysis",
-    "diagnose": "reports",
-    "fit_linear": "models",
-    "fit_logistic": "models",
+    "diagnose": "reports.report",
+    "fit_linear": "reports.fit",
+    "fit_logistic": "reports.fit",
     "gradient_descent": "models",
     "picker": "reports.form",
     "read_table": "data.tables",

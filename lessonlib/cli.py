@@ -88,7 +88,7 @@ def copy(folder: str) -> Path:
         print("These have newer versions, but you have edited them, so they were kept:")
         print(*(f"  {kept.name}" for kept in changes.kept), sep="\n")
         command = f"lessonlib fresh {changes.kept[0].name[:2]}"
-        command += f' "{path}"' * (folder != DEFAULT_FOLDER)
+        command += "" if folder == DEFAULT_FOLDER else f' "{path}"'
         print(f"To get a new one beside yours, run for instance: {command}")
     return path
 

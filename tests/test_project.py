@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -61,6 +62,22 @@ def test_a_layer_imports_only_from_those_before_it(layer):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("lessonlib"):
                 imported |= {f"{node.module}.{name.name}".split(".")[1] for name in node.names}
     assert imported <= set(LAYERS[: LAYERS.index(layer) + 1])
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions count, and so do those for annotations alone."""
+    paths = [path.relative_to(ROOT) for path in (ROOT / "lessonlib").rglob("*.py")]
+    modules = {".".join(p.with_suffix("").parts).removesuffix(".__init__"): p for p in paths}
+    imports = {
+        module: {
+            inner if (inner := f"{node.module}.{name.name}") in modules else node.module
+            for node in ast.walk(ast.parse(read(path)))
+            if isinstance(node, ast.ImportFrom)
+            for name in node.names
+        }
+        for module, path in modules.items()
+    }
+    assert set(modules) <= set(TopologicalSorter(imports).static_order())  # or CycleError
 
 
 def test_an_explorer_does_not_wait_for_the_slow_libraries():

@@ -40,16 +40,16 @@ def publish(explorer: Explorer, site: Path, folder: Path) -> str:
     film, opening = thinned(explorer)
     controls, labels = film.describe_controls(), {}
     for others in product(*(range(control["count"]) for control in controls[1:])):
-        reel = film.reel([(index, *others) for index in range(controls[0]["count"])])
-        if failures := [shown["error"] for shown in reel["frames"] if "error" in shown]:
+        batch = film.batch([(index, *others) for index in range(controls[0]["count"])])
+        if failures := [shown["error"] for shown in batch["frames"] if "error" in shown]:
             raise RuntimeError(failures[0])
-        for key, scene in reel["scenes"].items():
+        for key, scene in batch["scenes"].items():
             (site / folder / f"{key}.png").write_bytes(scene.pop("png"))
             scene["src"] = f"{folder.as_posix()}/{key}.png"
             labels[key] = [c.labels_for(film.setting((0, *others))) for c in film.controls.values()]
         # A script, since a page that is opened from a disk may not fetch data.
-        script = f"document.currentScript.deliver({json.dumps(reel, separators=(',', ':'))})"
-        (site / folder / f"reel-{'-'.join(map(str, others))}.js").write_text(script, "ascii")
+        script = f"document.currentScript.deliver({json.dumps(batch, separators=(',', ':'))})"
+        (site / folder / f"batch-{'-'.join(map(str, others))}.js").write_text(script, "ascii")
     about = {
         "folder": folder.as_posix(),
         "controls": controls,
@@ -64,7 +64,7 @@ def publish(explorer: Explorer, site: Path, folder: Path) -> str:
         f'<img alt="{escape(frame.scene.alt)}" src="{folder.as_posix()}/still.png" loading="lazy" '
         f'width="{width}" height="{height}">'
         f'<p class="lessonlib-sentence">{escape(frame.sentence)}</p></div>'
-        + f'<p class="lessonlib-note">{_NOTE}</p>' * is_thinned
+        + (f'<p class="lessonlib-note">{_NOTE}</p>' if is_thinned else "")
         + "</div>"
     )
 

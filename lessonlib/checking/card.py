@@ -1,7 +1,7 @@
 """An exercise's card: its verdict, options, hints and solution. It knows no kernel or browser."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from textwrap import indent
 from typing import Any
 
@@ -57,16 +57,3 @@ class Card:
         assert isinstance(self.exercise, Choice)
         verdict = judge_choice(self.exercise, letter)
         return replace(verdict, message=f"You chose {letter}. {verdict.message}")
-
-
-@dataclass(frozen=True, repr=False)
-class VerdictWithCard(Verdict):
-    card: Card = field(compare=False)
-
-    def __reduce__(self) -> tuple[type[Verdict], tuple[Any, ...]]:
-        return Verdict, (self.status, self.mistake, self.message)  # the card belongs to this kernel
-
-    def _ipython_display_(self) -> None:
-        from lessonlib.checking.card_widget import display_card  # only a notebook has ipywidgets
-
-        display_card(self.card, self)

@@ -81,7 +81,7 @@ def notebook_variables(exercise: Function, function: Answer) -> Diagnosis | None
 def argument_order(exercise: Function, function: Answer) -> Diagnosis | None:
     silent = silenced(function)
     for order in islice(permutations(range(len(exercise.parameters))), 1, 24):
-        swapped = Evidence(exercise, lambda *given, o=order: silent(*(given[i] for i in o)))
+        swapped = Evidence(exercise, lambda *arguments, o=order: silent(*(arguments[i] for i in o)))
         if swapped.behaves_like(exercise.answer):
             moved = [exercise.parameters[i] for i, j in enumerate(order) if i != j]
             return Diagnosis(

@@ -67,7 +67,7 @@ def _try_out(exercise: Function, function: Answer) -> Verdict:
 
 def _on_integer_labels(function: Answer) -> Answer:
     silent = silenced(function)
-    return lambda *given: silent(*(v.astype(int) if is_labels(v) else v for v in given))
+    return lambda *arguments: silent(*(v.astype(int) if is_labels(v) else v for v in arguments))
 
 
 def _explain(evidence: Evidence) -> Verdict:
@@ -84,8 +84,8 @@ def _explain(evidence: Evidence) -> Verdict:
     first = list(evidence.passes()).index(False)
     result = evidence.results(exercise.answer, most=first + 1)[first]
     example = (
-        f"{_listing(exercise, result.arguments)}\n\nIt gives {as_literal(result.got)}, but should give "
-        f"{as_literal(result.expected)}."
+        f"{_listing(exercise, result.arguments)}\n\nIt gives {as_literal(result.got)}, but should "
+        f"give {as_literal(result.expected)}."
     )
     return Verdict("wrong", None, f"Work through this small case by hand:\n\n{example}")
 

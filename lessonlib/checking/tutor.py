@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import partial
 from importlib import import_module
@@ -11,7 +11,7 @@ from typing import Any
 
 from lessonlib import kernel
 from lessonlib.checking import drills
-from lessonlib.checking.card import Action, Card, VerdictWithCard, worked_solution
+from lessonlib.checking.card import Action, Card, worked_solution
 from lessonlib.checking.drills import Drill, Recipe
 from lessonlib.checking.exercise import Choice, Exercise, Function, Lesson, Number
 from lessonlib.checking.judge_function import judge_function
@@ -25,6 +25,19 @@ from lessonlib.checking.verdicts import UNATTEMPTED, Verdict
 LEFT_OVER = Verdict(
     "unattempted", None, "That is the answer that you gave to an earlier drill. Put in a new one."
 )
+
+
+@dataclass(frozen=True, repr=False)
+class VerdictWithCard(Verdict):
+    card: Card = field(compare=False)
+
+    def __reduce__(self) -> tuple[type[Verdict], tuple[Any, ...]]:
+        return Verdict, (self.status, self.mistake, self.message)  # the card belongs to this kernel
+
+    def _ipython_display_(self) -> None:
+        from lessonlib.checking.card_widget import display_card  # only a notebook has ipywidgets
+
+        display_card(self.card, self)
 
 
 def judge(exercise: Exercise, answer: Any) -> Verdict:

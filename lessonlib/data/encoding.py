@@ -83,7 +83,7 @@ class Encoding:
             self._refuse(column, values.isna(), "numbers", advice=f" {self.advice}".rstrip())
         else:
             values = self._as_days(column)
-            example = " Write a date like 2024-03-25." * (self.kind == "date")
+            example = " Write a date like 2024-03-25." if self.kind == "date" else ""
             self._refuse(column, values.isna(), f"{self.kind}s", advice=example)
         return values.to_numpy(dtype=np.float64)[:, np.newaxis]
 
@@ -134,7 +134,7 @@ def refuse_missing(name: str, column: Column) -> None:
 
 
 def unusable(name: str, row: object, problem: str) -> ValueError:
-    how = "; table.dropna() drops the missing ones" * ("missing" in problem)
+    how = "; table.dropna() drops the missing ones" if "missing" in problem else ""
     return ValueError(
         f"Column {name!r} has {problem} value in row {row}. "
         f"Correct it, or leave such rows out{how}."

@@ -62,9 +62,9 @@ def read_labelled(
     return Observations(features, _in_order(ones, rows, "y", features), name, tuple(classes))
 
 
-def read_features(given: ArrayLike, intercept: bool = True) -> Columns:
+def read_features(supplied: ArrayLike, intercept: bool = True) -> Columns:
     """Read a list, array, Series, DataFrame or dict of columns. A flat one is a single column."""
-    table, names, rows = _open(given, "X")
+    table, names, rows = _open(supplied, "X")
     width = _width(table)
     labels = names or (["x"] if width == 1 else [f"x{j + 1}" for j in range(width)])
     if len(set(labels)) < width:
@@ -81,30 +81,30 @@ def read_features(given: ArrayLike, intercept: bool = True) -> Columns:
     return Columns(_encode(table, encodings), terms, rows, tuple(encodings), named=bool(names))
 
 
-def read_numbers(given: ArrayLike, role: str) -> tuple[Array, str, Rows]:
+def read_numbers(supplied: ArrayLike, role: str) -> tuple[Array, str, Rows]:
     """One column of numbers, the name that it goes by, and its row labels."""
-    table, names, rows = _open(given, role)
+    table, names, rows = _open(supplied, role)
     _require_one_column(table, role)
     name = names[0] if names else role
     advice = "For a target with two labels, use logistic regression." if role == "y" else ""
     return _encode(table, [Encoding(name, advice=advice)])[:, 0], name, rows
 
 
-def read_matching(given: ArrayLike, role: str, features: Columns) -> tuple[Array, str]:
+def read_matching(supplied: ArrayLike, role: str, features: Columns) -> tuple[Array, str]:
     """One number for each row of `features`, in their order, and the name that they go by."""
-    values, name, rows = read_numbers(given, role)
+    values, name, rows = read_numbers(supplied, role)
     return _in_order(values, rows, role, features), name
 
 
-def read_like(given: ArrayLike, original: Columns) -> Columns:
+def read_like(supplied: ArrayLike, original: Columns) -> Columns:
     """Read new rows as `original` was read. Columns match by name where both have names."""
     wanted = [encoding.name for encoding in original.encodings]
-    if isinstance(given, pd.Series) and original.named:
-        if all(name in given.index for name in wanted):  # one row of a table
-            given = given.to_frame().T
-        elif given.name is not None:  # one column, which must have the right name
-            given = given.to_frame(str(given.name))
-    table, names, rows = _open(given, "X")
+    if isinstance(supplied, pd.Series) and original.named:
+        if all(name in supplied.index for name in wanted):  # one row of a table
+            supplied = supplied.to_frame().T
+        elif supplied.name is not None:  # one column, which must have the right name
+            supplied = supplied.to_frame(str(supplied.name))
+    table, names, rows = _open(supplied, "X")
     if isinstance(table, pd.DataFrame) and original.named and names and names != wanted:
         if missing := [name for name in wanted if names.count(name) != 1]:
             raise ValueError(f"The new rows need exactly one column named each of {missing}.")
@@ -121,41 +121,41 @@ def read_like(given: ArrayLike, original: Columns) -> Columns:
     return replace(original, values=_encode(table, encodings), rows=rows)
 
 
-def _open(given: Any, role: str) -> tuple[Table, list[str], Rows]:
+def _open(supplied: Any, role: str) -> tuple[Table, list[str], Rows]:
     """The input as pandas or numpy holds it, with any column names and row labels."""
     opened: tuple[Table, list[str], Rows]
-    if isinstance(given, list) and given and isinstance(given[0], dict):
-        given = pd.DataFrame(given)
-    elif isinstance(given, dict):
-        given = pd.DataFrame({k: v if np.ndim(v) else [v] for k, v in given.items()})
-    if isinstance(given, pd.DataFrame):
-        unnamed = isinstance(given.columns, pd.RangeIndex)
+    if isinstance(supplied, list) and supplied and isinstance(supplied[0], dict):
+        supplied = pd.DataFrame(supplied)
+    elif isinstance(supplied, dict):
+        supplied = pd.DataFrame({k: v if np.ndim(v) else [v] for k, v in supplied.items()})
+    if isinstance(supplied, pd.DataFrame):
+        unnamed = isinstance(supplied.columns, pd.RangeIndex)
         opened = (
-            given,
-            [] if unnamed else [str(name) for name in given.columns.tolist()],
-            given.index,
+            supplied,
+            [] if unnamed else [str(name) for name in supplied.columns.tolist()],
+            supplied.index,
         )
-    elif isinstance(given, pd.Series):
-        opened = given, [] if given.name is None else [str(given.name)], given.index
-    elif isinstance(given, pd.Index | pd.api.extensions.ExtensionArray | np.ma.MaskedArray):
-        table = pd.DataFrame(given) if given.ndim > 1 else pd.Series(given)
-        opened = table, [str(name)] if (name := getattr(given, "name", None)) else [], None
+    elif isinstance(supplied, pd.Series):
+        opened = supplied, [] if supplied.name is None else [str(supplied.name)], supplied.index
+    elif isinstance(supplied, pd.Index | pd.api.extensions.ExtensionArray | np.ma.MaskedArray):
+        table = pd.DataFrame(supplied) if supplied.ndim > 1 else pd.Series(supplied)
+        opened = table, [str(name)] if (name := getattr(supplied, "name", None)) else [], None
     else:
-        opened = _as_array(given, role), [], None
+        opened = _as_array(supplied, role), [], None
     if opened[0].size == 0:
         raise ValueError(f"{role} is empty.")
     return opened
 
 
-def _as_array(given: Any, role: str) -> np.ndarray:
+def _as_array(supplied: Any, role: str) -> np.ndarray:
     try:
-        array = np.atleast_1d(np.asarray(given))
+        array = np.atleast_1d(np.asarray(supplied))
     except ValueError:
         raise ValueError(f"The rows of {role} have different lengths.") from None
     if array.ndim > 2:
         raise ValueError(f"{role} has {array.ndim} dimensions; it must be a column or a table.")
     # numpy turns a list of numbers and words wholly into words, NaN included.
-    return np.atleast_1d(np.array(given, dtype=object)) if array.dtype.kind in "US" else array
+    return np.atleast_1d(np.array(supplied, dtype=object)) if array.dtype.kind in "US" else array
 
 
 def _width(table: Table) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lessonlib import data, maths
-from lessonlib.explore.given import Given, Points
+from lessonlib.explore.inputs import OptionalData, Points
 from lessonlib.explore.parts import THIN, label
 from lessonlib.explore.scales import across, span
 from lessonlib.explore.words import fixed
@@ -12,7 +12,7 @@ from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Slider, board
 
 
-def forecast(X: Given = None, y: Given = None) -> Explorer:
+def forecast(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Choose an x, and compare the forecasts of a line and a parabola, with their intervals."""
     from lessonlib.models import fit_linear
 
@@ -27,7 +27,7 @@ def forecast(X: Given = None, y: Given = None) -> Explorer:
         fit = fit_linear(maths.powers(x - x.mean(), degree), points.y)
         rows = maths.powers(stops - x.mean(), degree)
         forecasts[name] = np.insert(fit.prediction_interval(rows), 1, fit.predict(rows), axis=1).T
-    looks, level = dict(zip(forecasts, style.LINE_LOOKS, strict=False)), forecasts["line"][1]
+    stylings, level = dict(zip(forecasts, style.LINE_STYLES, strict=False)), forecasts["line"][1]
     widest = np.ptp(forecasts["line"], axis=0).max() + 1e-3 * points.y.std()
     places = max(0, 1 - int(np.floor(np.log10(widest / 4))))
 
@@ -51,9 +51,11 @@ def forecast(X: Given = None, y: Given = None) -> Explorer:
             ax.axvspan(low, high, color=style.PALE, alpha=0.3, lw=0, label="the range of the data")
             for name, values in forecasts.items():
                 below, middle, above = values - ground
-                color = looks[name]["color"]
+                color = stylings[name]["color"]
                 ax.fill_between(stops, below, above, color=color, alpha=0.15, lw=0)
-                ax.plot(stops, middle, label=f"{name}, with its 95% prediction band", **looks[name])
+                ax.plot(
+                    stops, middle, label=f"{name}, with its 95% prediction band", **stylings[name]
+                )
                 key = name if ax is left else f"{name} gap"
                 marks[key] = (
                     Line(ax, f"{key} interval", color=color, linewidth=3),
@@ -72,10 +74,12 @@ def forecast(X: Given = None, y: Given = None) -> Explorer:
             line, curve = ([fixed(v, places) for v in f[:, stop]] for f in forecasts.values())
             lows, _, highs = np.array([f[:, stop] for f in forecasts.values()]).T
             where = "inside the data" if low <= x <= high else "an extrapolation"
-            clash = ", and the two intervals do not even overlap" * bool(lows.max() > highs.min())
+            clash = (
+                ", and the two intervals do not even overlap" if lows.max() > highs.min() else ""
+            )
             return (
-                f"At {format_number(x, 6)}, the line forecasts {line[1]} ({line[0]} to {line[2]}) and the "
-                f"curve {curve[1]} ({curve[0]} to {curve[2]}). This is {where}{clash}."
+                f"At {format_number(x, 6)}, the line forecasts {line[1]} ({line[0]} to {line[2]}) "
+                f"and the curve {curve[1]} ({curve[0]} to {curve[2]}). This is {where}{clash}."
             )
 
         return Scene(left, move, drag=Drag(left, "x"))

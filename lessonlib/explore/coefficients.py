@@ -94,10 +94,11 @@ def bands() -> Explorer:
         outer = Shape(left, "one house", alpha=0.15, label="one new house")
         inner = Shape(left, "mean", style.GREEN, alpha=0.35, label="the mean")
         dots, line = Dots(left, "houses"), StraightLine(left, "line", label="the fit", **STICK)
-        looks = dict(zip(["one house", "mean"], style.LINE_LOOKS, strict=False))
-        trends = [Line(right, f"{name} margins", **look) for name, look in looks.items()]
+        stylings = dict(zip(["one house", "mean"], style.LINE_STYLES, strict=False))
+        trends = [Line(right, f"{name} margins", **styling) for name, styling in stylings.items()]
         nows = [
-            Marker(right, f"{name} margin", color=look["color"]) for name, look in looks.items()
+            Marker(right, f"{name} margin", color=styling["color"])
+            for name, styling in stylings.items()
         ]
 
         @lru_cache(maxsize=4)
@@ -124,9 +125,9 @@ def bands() -> Explorer:
             holds = abs(estimate - heights(TRUTH, probe)[0]) <= mean
             return (
                 f"From {counted(rows, 'house')}, the line says {estimate:.0f} at area {probe}. To "
-                f"be {level:.0%} sure, allow ±{format_number(mean, 2)} for the mean of such houses, and "
-                f"±{format_number(one, 2)} for one of them. This time the interval for the mean "
-                f"{'contains' if holds else 'misses'} the truth."
+                f"be {level:.0%} sure, allow ±{format_number(mean, 2)} for the mean of such "
+                f"houses, and ±{format_number(one, 2)} for one of them. This time the interval for "
+                f"the mean {'contains' if holds else 'misses'} the truth."
             )
 
         return Scene(left, move)

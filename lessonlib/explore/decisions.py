@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lessonlib.explore.given import Given, require_variety
+from lessonlib.explore.inputs import OptionalData, require_variety
 from lessonlib.explore.logistic import class_names, read_tumours
 from lessonlib.explore.parts import STICK, THIN, label
 from lessonlib.explore.scales import evenly
@@ -15,7 +15,7 @@ from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Shape, Slider
 _CELLS = [["TP", "FN"], ["FP", "TN"]]
 
 
-def threshold(X: Given = None, y: Given = None) -> Explorer:
+def threshold(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Fit half of the rows, then move the threshold and count hits and misses on the others."""
     from lessonlib.models import fit_logistic
 
@@ -37,11 +37,11 @@ def threshold(X: Given = None, y: Given = None) -> Explorer:
     def stage() -> Scene:
         first, second, third = board("abc", widths=[1.35, 1, 1])
         edges = evenly(0, 1, 0.05)
-        for group, name, look, side in zip(
-            groups, [yes, no], style.POINT_LOOKS[1::-1], [1, -1], strict=True
+        for group, name, styling, side in zip(
+            groups, [yes, no], style.POINT_STYLES[1::-1], [1, -1], strict=True
         ):
             tally = side * np.histogram(group, edges)[0]
-            first.bar(edges[:-1], tally, 0.047, align="edge", color=look["color"], label=name)
+            first.bar(edges[:-1], tally, 0.047, align="edge", color=styling["color"], label=name)
         label(
             first,
             "Held-out rows, by probability",
@@ -64,8 +64,8 @@ def threshold(X: Given = None, y: Given = None) -> Explorer:
         zone = Shape(first, "zone", style.GREY, alpha=0.15, label="alarm")
         cursor, now = Line(first, "cursor", **STICK), Marker(third, "now", label="this threshold")
         boxes = [
-            Shape(second, name, look["color"], alpha=0.4)
-            for name, look in zip(["real", "others"], style.POINT_LOOKS[1::-1], strict=True)
+            Shape(second, name, styling["color"], alpha=0.4)
+            for name, styling in zip(["real", "others"], style.POINT_STYLES[1::-1], strict=True)
         ]
         words = {
             name: Words(second, name, 0.25 + column / 2, 0.75 - row / 2, fontsize=13)

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from lessonlib import plots
 from lessonlib.explore.descent_trials import EARLY_STEPS, STEP_STOPS, TOO_SMALL, Trials
-from lessonlib.explore.given import Points
+from lessonlib.explore.inputs import Points
 from lessonlib.explore.parts import DASHED
 from lessonlib.explore.scales import span
 from lessonlib.formatting import format_number
@@ -17,7 +17,7 @@ from lessonlib.plots.panel import drawing, shorten_ticks
 from lessonlib.plots.picture import new_figure
 
 HEIGHT = 400
-NOTE_LOOK: dict[str, Any] = {"fontsize": 11, "ha": "center", "va": "center", "parse_math": False}
+NOTE_STYLE: dict[str, Any] = {"fontsize": 11, "ha": "center", "va": "center", "parse_math": False}
 
 
 class Panels(NamedTuple):
@@ -70,7 +70,7 @@ def _ruler(ax: Axes, trials: Trials) -> None:
     }
     for (name, color), left, right in zip(zones.items(), edges, edges[1:], strict=False):
         ax.axvspan(left, right, color=color, alpha=0.25, linewidth=0)
-        ax.text((left + right) / 2, 0.47, name, **NOTE_LOOK)
+        ax.text((left + right) / 2, 0.47, name, **NOTE_STYLE)
     labels = [f"α = {rates[0]:g}", "", f"{limit / 2:.4g}", f"{limit:.4g}", f"{rates[-1]:g}"]
     ax.set_xticks(edges, labels)
     ax.set(xlim=edges[[0, -1]], ylim=(0, 1), yticks=[], frame_on=False)
@@ -91,7 +91,7 @@ def _map(ax: Axes, trials: Trials, units: tuple[str, str]) -> None:
     ax.locator_params(nbins=5)
     for name, (x, y) in [("start", np.zeros(2)), ("minimum", trials.bowl.minimum)]:
         inward = 44 * (np.mean(xlim) - x) / np.ptp(xlim)
-        ax.annotate(name, (x, y), (inward, -16), textcoords="offset points", **NOTE_LOOK)
+        ax.annotate(name, (x, y), (inward, -16), textcoords="offset points", **NOTE_STYLE)
 
 
 def _loss(ax: Axes, trials: Trials, unit: str) -> None:
@@ -116,12 +116,12 @@ def _loss(ax: Axes, trials: Trials, unit: str) -> None:
                 "textcoords": "offset points",
             }
             ax.annotate(
-                f"minimum: {format_number(floor)}", (0.5, floor), (0, -12), **place, **NOTE_LOOK
+                f"minimum: {format_number(floor)}", (0.5, floor), (0, -12), **place, **NOTE_STYLE
             )
         ax.fill_between(steps, floor, np.maximum(lowest, floor), color=style.PALE, alpha=0.6, lw=0)
         gap = np.interp(200, steps, lowest) / floor
         if np.log10(gap) > 0.1 * decades + 0.05:
-            ax.text(14, floor * np.sqrt(gap), "no α gets\ndown here", **NOTE_LOOK)
+            ax.text(14, floor * np.sqrt(gap), "no α gets\ndown here", **NOTE_STYLE)
 
 
 def _data(ax: Axes, trials: Trials, points: Points) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lessonlib.explore.descent_trials import OPENING_RATE, Trials, steps_to_draw
-from lessonlib.explore.given import Given, Points
+from lessonlib.explore.inputs import OptionalData, Points
 from lessonlib.explore.parts import DASHED, WanderingLine, draw_map, heights
 from lessonlib.explore.scales import across, counts, rounded, span
 from lessonlib.explore.words import pair
@@ -14,7 +14,7 @@ from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Slider, board
 MOST_STEPS = 10**9
 
 
-def descent_steps(X: Given = None, y: Given = None) -> Explorer:
+def descent_steps(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Play, pause and step through a descent. Click the contours to choose where it starts."""
     points = Points.read(X, y).near_zero()
     bowl, rate = points.bowl, Trials(points.x, points.y, standardised=False).rates[OPENING_RATE]
@@ -57,9 +57,9 @@ def descent_steps(X: Given = None, y: Given = None) -> Explorer:
                 return f"{now}{format_number(points.floor)}. It has arrived at the minimum."
             loss, next_loss = bowl.height([theta, following])
             return (
-                f"{now}{format_number(loss)}, against {format_number(points.floor)} at the minimum. The next "
-                f"step subtracts α∇J = {rate:g} × {pair(bowl.gradient(theta))}, which takes "
-                f"{format_number(loss - next_loss)} off J."
+                f"{now}{format_number(loss)}, against {format_number(points.floor)} at the "
+                f"minimum. The next step subtracts α∇J = {rate:g} × {pair(bowl.gradient(theta))}, "
+                f"which takes {format_number(loss - next_loss)} off J."
             )
 
         return Scene(left, move, drag=Drag(left, "intercept", "slope"))

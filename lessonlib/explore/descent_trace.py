@@ -22,8 +22,8 @@ class Trace:
         self._panels, self._trials = panels, trials
         self._x_ends = [trials.x.min(), trials.x.max()]
 
-        def add(ax: Axes, part: str, **look: Any) -> Line:
-            return Line(ax, f"{name} {part}", color=color, linestyle=dashes, **look)
+        def add(ax: Axes, part: str, **styling: Any) -> Line:
+            return Line(ax, f"{name} {part}", color=color, linestyle=dashes, **styling)
 
         end, dotted = (
             {"marker": marker, "markeredgecolor": style.INK},

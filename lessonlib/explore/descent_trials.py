@@ -125,7 +125,11 @@ class Trials:
                 self._outlooks[steps] = "Not there yet: another α would arrive."
             else:
                 best = format_number(float(self.lowest_losses(steps)))
-                aside = f" (the best leaves J at {best})" * (best != format_number(self.bowl.floor))
+                aside = (
+                    f" (the best leaves J at {best})"
+                    if best != format_number(self.bowl.floor)
+                    else ""
+                )
                 self._outlooks[steps] = (
                     f"No α arrives this soon{aside}. Try switching the feature to standardised."
                 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lessonlib.explore.given import Given, Points
+from lessonlib.explore.inputs import OptionalData, Points
 from lessonlib.explore.parts import STICK, WanderingLine, draw_map, heights
 from lessonlib.explore.scales import evenly, round_step, span
 from lessonlib.explore.words import pair
@@ -24,12 +24,12 @@ _HALF_WIDTHS = 66, 50  # of the map, in stops
 _LONGEST_ARROW = 45
 
 
-def gradient_arrow(X: Given = None, y: Given = None) -> Explorer:
+def gradient_arrow(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Drag a point over the contours of J, and see which way the gradient says is downhill."""
-    given = Points.read(X, y).near_zero()
-    factor = 10.0 ** (round(np.log10(given.bowl.column_sizes[1]) - 0.25) or 1)
+    original = Points.read(X, y).near_zero()
+    factor = 10.0 ** (round(np.log10(original.bowl.column_sizes[1]) - 0.25) or 1)
     operation = f"÷ {factor:,.10g}" if factor > 1 else f"× {1 / factor:,.10g}"
-    versions = {False: given, True: given.in_units(factor)}
+    versions = {False: original, True: original.in_units(factor)}
 
     def stops(rescaled: bool, side: int) -> Array:
         """One step serves both sides, since only on equal scales does a right angle look right."""
@@ -74,7 +74,7 @@ def gradient_arrow(X: Given = None, y: Given = None) -> Explorer:
 
         return Scene(left, move, drag=Drag(left, "intercept", "slope"))
 
-    opening = given.bowl.minimum + given.steepness * np.array([0.85, -0.45])
+    opening = original.bowl.minimum + original.steepness * np.array([0.85, -0.45])
     return Explorer(
         stage,
         slope=Slider("slope θ₁", lambda rescaled: stops(rescaled, 1), opening[1]),

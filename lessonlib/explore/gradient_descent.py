@@ -10,14 +10,14 @@ from lessonlib.explore.descent_learner import MOST_STEPS, learners_run
 from lessonlib.explore.descent_panels import descent_panels
 from lessonlib.explore.descent_trace import Trace
 from lessonlib.explore.descent_trials import OPENING_RATE, STEP_STOPS, Trials, steps_to_draw
-from lessonlib.explore.given import Given, Points, read
+from lessonlib.explore.inputs import OptionalData, Points, read
 from lessonlib.plots import style
 from lessonlib.widgets import Explorer, Line, Scene, Slider, Switch, Words
 
 
 def learning_rate(
-    X: Given = None,
-    y: Given = None,
+    X: OptionalData = None,
+    y: OptionalData = None,
     *,
     gradient: Callable[..., Any] | None = None,
 ) -> Explorer:

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.polynomial.legendre import legvander
 
 from lessonlib import maths
-from lessonlib.explore.given import Given, Points, rows_to_draw
+from lessonlib.explore.inputs import OptionalData, Points, rows_to_draw
 from lessonlib.explore.parts import STICK, THIN, StraightLine, heights, label
 from lessonlib.explore.scales import across, span
 from lessonlib.explore.words import counted, formula
@@ -20,7 +20,7 @@ FEWEST_TO_FIT = 12
 MOST_SHOWN = 150
 
 
-def fit_by_hand(X: Given = None, y: Given = None) -> Explorer:
+def fit_by_hand(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Turn the intercept and the slope until the misses are short."""
     points = Points.read(X, y).near_zero()
     best, tilt = points.bowl.minimum, points.steepness
@@ -55,8 +55,8 @@ def fit_by_hand(X: Given = None, y: Given = None) -> Explorer:
             gaps = heights(theta - best, [points.x.min(), points.x.max()])
             verdict = "You have beaten it." if miss < to_beat else _fault(gaps)
             return (
-                f"{formula(theta)} misses by {format_number(miss)} on average; the computer's line misses "
-                f"by {format_number(to_beat)}. {verdict}"
+                f"{formula(theta)} misses by {format_number(miss)} on average; the computer's line "
+                f"misses by {format_number(to_beat)}. {verdict}"
             )
 
         return Scene(left, move)
@@ -78,7 +78,7 @@ def _fault(gaps: Array) -> str:
     return f"Yours is too {left} on the left and too {right} on the right."
 
 
-def polynomial_degree(X: Given = None, y: Given = None) -> Explorer:
+def polynomial_degree(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Fit ever more flexible curves to some rows, and test them on the rows that were hidden."""
     points = Points.read(X, y, _sixty_houses, rows=5)
     x, targets, rows = points.x, points.y, len(points.x)
@@ -101,11 +101,11 @@ def polynomial_degree(X: Given = None, y: Given = None) -> Explorer:
         hidden = Dots(left, "hidden", label="hidden rows", **triangles)
         known = Dots(left, "known", label="fitted rows")
         curve = Line(left, "curve", label="the polynomial")
-        looks = {"fitted": (style.DATA, "-", "o"), "hidden": (style.GREEN, "--", "s")}
+        stylings = {"fitted": (style.DATA, "-", "o"), "hidden": (style.GREEN, "--", "s")}
         trends = [
-            Line(right, f"{n} misses", color=c, linestyle=d) for n, (c, d, _) in looks.items()
+            Line(right, f"{n} misses", color=c, linestyle=d) for n, (c, d, _) in stylings.items()
         ]
-        nows = [Marker(right, f"{n} miss", color=c, marker=m) for n, (c, _, m) in looks.items()]
+        nows = [Marker(right, f"{n} miss", color=c, marker=m) for n, (c, _, m) in stylings.items()]
         design, on_grid = columns(x), columns(grid)
 
         @lru_cache(maxsize=4)
@@ -133,7 +133,9 @@ def polynomial_degree(X: Given = None, y: Given = None) -> Explorer:
             on_fitted, on_hidden, by_line = (
                 miss * (miss > 1e-6 * targets.std()) for miss in [*misses[:, degree], misses[1, 1]]
             )
-            against_line = f" A straight line manages {format_number(by_line)}." * (degree != 1)
+            against_line = (
+                f" A straight line manages {format_number(by_line)}." if degree != 1 else ""
+            )
             return (
                 f"Degree {degree} has {counted(degree + 1, 'parameter')}. It misses the {seen:,} "
                 f"fitted rows by {format_number(on_fitted)} on average, and the "

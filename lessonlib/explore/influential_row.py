@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lessonlib.explore.given import Given, Points
+from lessonlib.explore.inputs import OptionalData, Points
 from lessonlib.explore.parts import DASHED, StraightLine, heights, label
 from lessonlib.explore.scales import across, span
 from lessonlib.explore.words import fixed
@@ -13,7 +13,7 @@ from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Shape, Slider, board
 
 
-def influence(X: Given = None, y: Given = None) -> Explorer:
+def influence(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Drag one extra point, and watch the line, its leverage, its Cook's distance and R²."""
     points = Points.read(X, y, _twenty_healthy, rows=4)
     x, targets, rows = points.x, points.y, len(points.x) + 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lessonlib.explore.given import Given, Points, rows_to_draw
+from lessonlib.explore.inputs import OptionalData, Points, rows_to_draw
 from lessonlib.explore.parts import STICK, StraightLine, heights, label
 from lessonlib.explore.scales import across, counts, growing, rounded, span
 from lessonlib.explore.words import fixed
@@ -17,7 +17,7 @@ _SDS = np.linspace(-4, 4, 65)
 _BELL = np.exp(-(_SDS**2) / 2)
 
 
-def line_likelihood(X: Given = None, y: Given = None) -> Explorer:
+def line_likelihood(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Tilt a line about the means, and set σ, to make the data as probable as you can."""
     points = Points.read(X, y)
     bowl, n, tilt = points.bowl, len(points.x), points.steepness
@@ -64,9 +64,9 @@ def line_likelihood(X: Given = None, y: Given = None) -> Explorer:
             now.show_or_point(slope, here)
             gap = float(log_likelihood(best, sigma)) - here
             return (
-                f"With slope {format_number(slope, 6)} and σ = {format_number(sigma)}, log L = {fixed(here, 1)}. "
-                f"The best slope for this σ makes the data {_times(gap)} times as probable. "
-                f"With the best σ too, log L would reach {fixed(highest, 1)}."
+                f"With slope {format_number(slope, 6)} and σ = {format_number(sigma)}, log L = "
+                f"{fixed(here, 1)}. The best slope for this σ makes the data {_times(gap)} times "
+                f"as probable. With the best σ too, log L would reach {fixed(highest, 1)}."
             )
 
         return Scene(left, move)
@@ -78,7 +78,7 @@ def line_likelihood(X: Given = None, y: Given = None) -> Explorer:
     )
 
 
-def prior_width(X: Given = None, y: Given = None) -> Explorer:
+def prior_width(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Narrow the prior on a slope, and watch the posterior, λ and the ridge estimate."""
     points = Points.read(X, y)
     n, best = len(points.x), points.bowl.minimum[1]
@@ -106,8 +106,8 @@ def prior_width(X: Given = None, y: Given = None) -> Explorer:
         label(right, "The ridge slope at each λ", "λ = σ² / τ²", "slope", **view)
         right.locator_params(axis="x", numticks=5)
         shade = Shape(left, "shade", alpha=0.15)
-        names = zip(["posterior", "likelihood", "prior"], style.LINE_LOOKS, strict=False)
-        curves = [Line(left, name, label=name, **look) for name, look in names]
+        names = zip(["posterior", "likelihood", "prior"], style.LINE_STYLES, strict=False)
+        curves = [Line(left, name, label=name, **styling) for name, styling in names]
         path, now = Line(right, "path", color=style.DATA), Marker(right, "now", label="this τ")
 
         def move(tau: float, copies: int) -> str:
@@ -123,10 +123,11 @@ def prior_width(X: Given = None, y: Given = None) -> Explorer:
             path.show(lams, best * evidence / (evidence + lams))
             now.show(lam, peak)
             return (
-                f"A prior of 0 ± {format_number(tau)}, with noise σ = {format_number(sigma)}, is ridge with "
-                f"λ = {format_number(lam)}. From {copies * n:,} rows the data alone says "
-                f"{format_number(best, 4)}, and the posterior peaks at {format_number(peak, 4)}: the data has "
-                f"{evidence / (evidence + lam):.0%} of the say."
+                f"A prior of 0 ± {format_number(tau)}, with noise σ = {format_number(sigma)}, is "
+                f"ridge with λ = {format_number(lam)}. From {copies * n:,} rows the data alone "
+                f"says {format_number(best, 4)}, and the posterior peaks at "
+                f"{format_number(peak, 4)}: the data has {evidence / (evidence + lam):.0%} of the "
+                "say."
             )
 
         return Scene(left, move)

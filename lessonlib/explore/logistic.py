@@ -8,7 +8,7 @@ import numpy as np
 
 from lessonlib import data, maths
 from lessonlib.data.inputs import Observations, read_labelled
-from lessonlib.explore.given import Given, Points, note_sample, read, rows_to_draw, shorten
+from lessonlib.explore.inputs import OptionalData, Points, note_sample, read, rows_to_draw, shorten
 from lessonlib.explore.parts import THIN, heights, label
 from lessonlib.explore.scales import across, counts, evenly, round_step, span
 from lessonlib.explore.words import fixed, pair, plus
@@ -21,7 +21,7 @@ from lessonlib.widgets import Explorer, Line, Marker, Scene, Shape, Slider, boar
 BINS, STEPS, RATE, START = 12, 300, 1, (0, -1, 1)
 
 
-def read_tumours(X: Given, y: Given, *usual: str, width: int | None) -> Observations:
+def read_tumours(X: OptionalData, y: OptionalData, *usual: str, width: int | None) -> Observations:
     """The learner's features and two labels, or else these measurements of the tumours."""
 
     def tumours() -> tuple[Any, Any]:
@@ -38,7 +38,7 @@ def class_names(observed: Observations) -> list[str]:
     ]
 
 
-def sigmoid(X: Given = None, y: Given = None) -> Explorer:
+def sigmoid(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Shape a sigmoid by hand, to follow the share of rows that have one of two labels."""
     observed = read_tumours(X, y, "mean radius", width=1)
     points, yes = Points.of(observed), class_names(observed)[1]
@@ -81,8 +81,8 @@ def sigmoid(X: Given = None, y: Given = None) -> Explorer:
                 way = "rises" if slope > 0 else "falls"
                 shape = f"The probability {way} through a half at x = {format_number(boundary, 4)}"
             return (
-                f"z = {format_number(intercept)} {plus(slope)}(x {plus(-middle)}). {shape}. The loss is "
-                f"{fixed(loss, 3)}; always saying a half would score {fixed(np.log(2), 3)}."
+                f"z = {format_number(intercept)} {plus(slope)}(x {plus(-middle)}). {shape}. The "
+                f"loss is {fixed(loss, 3)}; always saying a half would score {fixed(np.log(2), 3)}."
             )
 
         return Scene(left, move)
@@ -94,7 +94,7 @@ def sigmoid(X: Given = None, y: Given = None) -> Explorer:
     )
 
 
-def boundary(X: Given = None, y: Given = None) -> Explorer:
+def boundary(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Play through the training of a classifier with two features, and watch its boundary."""
     observed = read_tumours(X, y, "mean radius", "mean texture", width=2)
     z, labels, names = (
@@ -110,8 +110,8 @@ def boundary(X: Given = None, y: Given = None) -> Explorer:
     def stage() -> Scene:
         left, right = board(height=370, widths=[3, 2])
         rows = rows_to_draw(*z.T)
-        for value, (name, look) in enumerate(zip(names, style.POINT_LOOKS, strict=False)):
-            left.plot(*z[rows][labels[rows] == value].T, label=name, **look, **dots(len(rows)))
+        for value, (name, styling) in enumerate(zip(names, style.POINT_STYLES, strict=False)):
+            left.plot(*z[rows][labels[rows] == value].T, label=name, **styling, **dots(len(rows)))
         note_sample(left, len(rows), len(z))
         axes = [f"{shorten(name)} (SDs)" for name in observed.features.names]
         label(

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from lessonlib import maths
-from lessonlib.explore.given import Given, Points
+from lessonlib.explore.inputs import OptionalData, Points
 from lessonlib.explore.parts import (
     STICK,
     StraightLine,
@@ -22,7 +22,7 @@ from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Shape, Slider, board
 
 
-def squares(X: Given = None, y: Given = None) -> Explorer:
+def squares(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Drag a point over the bowl of J, and watch its line and its squared residuals."""
     points = Points.read(X, y).near_zero()
     bowl, (xs, ys) = points.bowl, points.marked
@@ -57,9 +57,9 @@ def squares(X: Given = None, y: Given = None) -> Explorer:
             here.show(*theta)
             largest = np.max((points.y - points.design @ theta) ** 2) / (len(points.y) * loss or 1)
             return (
-                f"{formula(theta)}. The squares have an average area of J = {format_number(loss)}, and "
-                f"the largest is {largest:.0%} of their total. At the bottom of the bowl, "
-                f"J = {format_number(points.floor)}."
+                f"{formula(theta)}. The squares have an average area of J = {format_number(loss)}, "
+                f"and the largest is {largest:.0%} of their total. At the bottom of the bowl, J = "
+                f"{format_number(points.floor)}."
             )
 
         return Scene(left, move, drag=Drag(right, "intercept", "slope"))
@@ -79,7 +79,7 @@ def outlier() -> Explorer:
         np.delete(houses.x, moved), np.delete(houses.y, moved), houses.x_name, houses.y_name
     )
     prices, areas = evenly(0, 1200, 10), evenly(5, 50, 0.5)
-    looks = {"MSE": style.LINE_LOOKS[0], "MAE": style.LINE_LOOKS[1]}
+    stylings = {"MSE": style.LINE_STYLES[0], "MAE": style.LINE_STYLES[1]}
 
     @lru_cache(maxsize=2)
     def fits(area: float) -> dict[str, Array]:
@@ -96,9 +96,14 @@ def outlier() -> Explorer:
         view = {"xlim": span(prices, margin=0.03), "ylim": (280, 640)}
         ylabel = f"prediction at area {probe} ($1,000)"
         label(right, "How hard it pulls", "its price ($1,000)", ylabel, **view)
-        lines = {n: StraightLine(left, n, label=f"least {n}", **look) for n, look in looks.items()}
-        pulls = {n: Line(right, f"{n} pull", **look) for n, look in looks.items()}
-        nows = {n: Marker(right, f"{n} now", color=look["color"]) for n, look in looks.items()}
+        lines = {
+            n: StraightLine(left, n, label=f"least {n}", **styling)
+            for n, styling in stylings.items()
+        }
+        pulls = {n: Line(right, f"{n} pull", **styling) for n, styling in stylings.items()}
+        nows = {
+            n: Marker(right, f"{n} now", color=styling["color"]) for n, styling in stylings.items()
+        }
         house = Marker(left, "house", color=style.INK, marker="D", label="your house (drag it)")
 
         def move(price: float, area: float) -> str:

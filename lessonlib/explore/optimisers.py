@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lessonlib import maths
-from lessonlib.explore.given import Given, Points
+from lessonlib.explore.inputs import OptionalData, Points
 from lessonlib.explore.parts import draw_map
 from lessonlib.explore.scales import counts, growing, span
 from lessonlib.explore.words import counted
@@ -20,7 +20,7 @@ STEPS, LARGEST_BATCH = 100, 1000
 RULES = {"Plain": maths.plain, "Momentum": maths.momentum, "Adam": maths.adam}
 
 
-def optimiser_race(X: Given = None, y: Given = None) -> Explorer:
+def optimiser_race(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Plain descent, momentum and Adam side by side, with one α and the very same batches."""
     points = _in_modest_units(Points.read(X, y, _thousand_houses).near_zero())
     bowl, rows = points.bowl, len(points.x)
@@ -58,7 +58,8 @@ def optimiser_race(X: Given = None, y: Given = None) -> Explorer:
                     loss = float(bowl.height(thetas[-1]))
                 is_sane = loss < 1e3 * bowl.height(start)
                 says.append(
-                    f"{name} {f'has a loss of {format_number(loss)}' if is_sane else 'has diverged'}"
+                    f"{name} "
+                    f"{f'has a loss of {format_number(loss)}' if is_sane else 'has diverged'}"
                 )
             return (
                 f"After {counted(step, 'step')} of {counted(batch_size, 'row')} each, with α = "

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from lessonlib import plots
-from lessonlib.explore.given import Points
+from lessonlib.explore.inputs import Points
 from lessonlib.maths import Array
 from lessonlib.maths.types import floats
 from lessonlib.plots import style
@@ -41,8 +41,8 @@ def heights(thetas: ArrayLike, x: ArrayLike) -> Array:
 class StraightLine(Line):
     """The line θ from edge to edge of its panel."""
 
-    def __init__(self, ax: Axes, name: str, **look: Any) -> None:
-        super().__init__(ax, name, **look)
+    def __init__(self, ax: Axes, name: str, **styling: Any) -> None:
+        super().__init__(ax, name, **styling)
         self._ax = ax
 
     def place(self, thetas: ArrayLike) -> None:
@@ -53,8 +53,8 @@ class StraightLine(Line):
 class WanderingLine(StraightLine):
     """A line that can leave its panel, and then says which way it went."""
 
-    def __init__(self, ax: Axes, name: str, **look: Any) -> None:
-        super().__init__(ax, name, **look)
+    def __init__(self, ax: Axes, name: str, **styling: Any) -> None:
+        super().__init__(ax, name, **styling)
         self._note = Words(ax, f"{name} note", 0.5, 0.92, backgroundcolor="white")
 
     def place(self, thetas: ArrayLike) -> None:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from lessonlib import data, maths
-from lessonlib.explore.given import Given, read, require_variety, shorten
+from lessonlib.explore.inputs import OptionalData, read, require_variety, shorten
 from lessonlib.explore.market import draw_market, prices
 from lessonlib.explore.parts import THIN, StraightLine, label
 from lessonlib.explore.scales import evenly, span
@@ -17,7 +17,7 @@ from lessonlib.widgets import Again, Dots, Explorer, Line, Marker, Scene, Shape,
 MOST_JUNK, USUAL_ROWS, MOST_HELD_OUT, MOST_SHOWN = 70, 100, 2000, 350
 
 
-def junk_features(X: Given = None, y: Given = None) -> Explorer:
+def junk_features(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Add columns of random numbers to a fit on some rows, and score it on rows held out."""
     observed = read(X, y, data.diabetes, width=None)
     features, targets = observed.features.values, observed.y
@@ -28,10 +28,10 @@ def junk_features(X: Given = None, y: Given = None) -> Explorer:
         min(rows, fitted + MOST_HELD_OUT),
         np.arange(min(MOST_JUNK, fitted - real - 3) + 1),
     )
-    looks = {
+    stylings = {
         "training": {"color": style.DATA},
-        "adjusted": style.LINE_LOOKS[2],
-        "held-out": style.LINE_LOOKS[1],
+        "adjusted": style.LINE_STYLES[2],
+        "held-out": style.LINE_STYLES[1],
     }
 
     def stage() -> Scene:
@@ -46,8 +46,13 @@ def junk_features(X: Given = None, y: Given = None) -> Explorer:
         label(third, "R² as junk is added", "junk columns", "R² (a share)", **view)
         third.axhline(0, **THIN)
         clouds = [Dots(first, "fitted"), Dots(second, "new", color=style.GREEN)]
-        trends = [Line(third, name, label=f"{name} R²", **look) for name, look in looks.items()]
-        nows = [Marker(third, f"{name} now", color=look["color"]) for name, look in looks.items()]
+        trends = [
+            Line(third, name, label=f"{name} R²", **styling) for name, styling in stylings.items()
+        ]
+        nows = [
+            Marker(third, f"{name} now", color=styling["color"])
+            for name, styling in stylings.items()
+        ]
 
         @lru_cache(maxsize=4)
         def trial(sample: int) -> tuple[Array, Array, Array]:
@@ -81,7 +86,7 @@ def junk_features(X: Given = None, y: Given = None) -> Explorer:
             train, adjusted, test = (
                 "undefined" if np.isnan(score) else fixed(score) for score in scores[:, junk]
             )
-            verdict = " That is worse than guessing their mean." * bool(scores[2, junk] < 0)
+            verdict = " That is worse than guessing their mean." if scores[2, junk] < 0 else ""
             return (
                 f"With {counted(real, 'real feature')} and {counted(junk, 'junk column')}, R² on "
                 f"the fitted rows is {train}, or {adjusted} when adjusted. On the rows held out "
@@ -104,7 +109,7 @@ def noise_and_spread() -> Explorer:
         label(right, "How far each misses", "", "RMSE ($1,000)", **view)
         right.set_xticks([0, 1], ["the mean", "the fit"])
         dots = Dots(left, "houses")
-        mean = StraightLine(left, "mean", label="the mean", **style.LINE_LOOKS[1])
+        mean = StraightLine(left, "mean", label="the mean", **style.LINE_STYLES[1])
         line = StraightLine(left, "line", label="the fit")
         bars = [
             Shape(right, "mean bar", style.GREEN, alpha=0.8),

@@ -9,8 +9,6 @@ from tempfile import TemporaryFile
 from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-# A copy carries the fingerprint of the cells that it was given. Version 0.1's copies do not.
-_UNSTAMPED = set(Path(__file__).with_name("unstamped.txt").read_text("utf-8").split())
 
 
 @dataclass
@@ -53,14 +51,14 @@ def update(folder: Path) -> Changes:
         if _create(copy, latest):
             changes.copied.append(copy)
             continue
-        given, present = _history(copy)
-        if fingerprint(latest) in {given, present}:
+        stamped, present = _history(copy)
+        if fingerprint(latest) in {stamped, present}:
             continue
-        if present and given == present and not copy.is_symlink():
-            spare = copy.with_name(f".{copy.name}.new")
-            spare.unlink(missing_ok=True)
-            _create(spare, latest)
-            spare.replace(copy)  # in one step, so that a full disk costs nothing
+        if present and stamped == present and not copy.is_symlink():
+            temporary = copy.with_name(f".{copy.name}.new")
+            temporary.unlink(missing_ok=True)
+            _create(temporary, latest)
+            temporary.replace(copy)  # in one step, so that a full disk costs nothing
             changes.refreshed.append(copy)
         else:
             changes.kept.append(copy)
@@ -89,7 +87,7 @@ def _history(copy: Path) -> tuple[str | None, str | None]:
     try:
         notebook = json.loads(copy.read_bytes())
         present, stamp = fingerprint(notebook), notebook["metadata"].get("lessonlib", {})
-        return stamp.get("given", present if present in _UNSTAMPED else None), present
+        return stamp.get("given"), present
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None, None  # whatever it is, it is the learner's
 

@@ -1,29 +1,39 @@
 """Whether new rows lie outside those that were fitted."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from lessonlib.data.inputs import Columns
-from lessonlib.formatting import format_value
 from lessonlib.maths import Array
 from lessonlib.models.solver import solve
 
-_COMBINATION = "Each value has been seen, but no fitted row is so unusual a combination."
+
+class Range(NamedTuple):
+    feature: str
+    kind: str
+    low: float
+    high: float
 
 
-def why_outside(fitted: Columns, new: Array) -> list[str]:
-    """A sentence for each new row that is beyond a feature's range or every row's leverage."""
-    lows, highs = fitted.values.min(axis=0), fitted.values.max(axis=0)
-    kinds = [(e.name, e.kind) for e in fitted.encodings for _ in e.terms]
-    reasons = []
-    for row, is_unusual in zip(new, _beyond_every_leverage(fitted, new), strict=True):
-        beyond = [
-            f"The data has {name} only from {format_value(low, kind)} "
-            f"to {format_value(high, kind)}."
-            for (name, kind), value, low, high in zip(kinds, row, lows, highs, strict=True)
-            if not low <= value <= high
-        ]
-        reasons.append(" ".join(beyond) or _COMBINATION * bool(is_unusual))
-    return reasons
+class Extrapolation(NamedTuple):
+    """The ranges that a new row is beyond, and whether it has more leverage than any fitted row."""
+
+    beyond: list[Range]
+    has_most_leverage: bool
+
+
+def find_extrapolation(fitted: Columns, new: Array) -> list[Extrapolation]:
+    features = [(e.name, e.kind) for e in fitted.encodings for _ in e.terms]
+    ends = zip(features, fitted.values.min(axis=0), fitted.values.max(axis=0), strict=True)
+    ranges = [Range(*feature, low, high) for feature, low, high in ends]
+    return [
+        Extrapolation(
+            [r for r, value in zip(ranges, row, strict=True) if not r.low <= value <= r.high],
+            bool(has_most_leverage),
+        )
+        for row, has_most_leverage in zip(new, _beyond_every_leverage(fitted, new), strict=True)
+    ]
 
 
 def _beyond_every_leverage(fitted: Columns, new: Array) -> np.ndarray:

@@ -1,10 +1,7 @@
-"""What linear and logistic fits share: terms, their uncertainty, and how they display."""
+"""What linear and logistic fits share: terms, and their uncertainty."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from html import escape
 from numbers import Real
 from typing import ClassVar
 
@@ -14,9 +11,8 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
 from lessonlib.data.inputs import Columns, Observations, read_like
-from lessonlib.formatting import ABOVE_ANY_YEAR, format_number, format_value
 from lessonlib.maths import Array
-from lessonlib.models.extrapolation import why_outside
+from lessonlib.models.extrapolation import Extrapolation, find_extrapolation
 from lessonlib.models.solver import Solution, solve
 
 
@@ -37,7 +33,8 @@ class Fit(ABC):
     @property
     def terms(self) -> tuple[str, ...]:
         """The name of each entry of `theta`."""
-        return ("intercept",) * self.has_intercept + self._observed.features.names
+        names = self._observed.features.names
+        return ("intercept", *names) if self.has_intercept else names
 
     @property
     def target(self) -> str:
@@ -82,51 +79,9 @@ class Fit(ABC):
             columns |= {self._STATISTIC: self.t_values, "p": self.p_values}
         return pd.DataFrame(columns, index=list(self.terms))
 
-    def explain(self, term: str | None = None) -> str:
-        """What a term's coefficient means, in a sentence. By default, the first feature's."""
-        features = self._observed.features
-        term = features.names[0] if term is None else term
-        if term not in features.names:
-            raise ValueError(
-                f"There is no feature named {term!r}; there are {list(features.names)}."
-            )
-        encoding = next(encoding for encoding in features.encodings if term in encoding.terms)
-        column = features.names.index(term)
-        coefficient = self.theta[self.has_intercept + column]
-        if encoding.kind == "category":
-            baseline = f"{encoding.levels[0]}" if encoding.has_baseline else "a score of zero"
-            change = f"Having {term}, as against {baseline},"
-        else:
-            step = self._step(features.values[:, column], coefficient)
-            size = format_value(step, "number")
-            change = f"One more unit of {term}" if step == 1 else f"A rise of {size} in {term}"
-            coefficient *= step
-        others = ", with the other features held fixed" if len(features.encodings) > 1 else ""
-        return f"{change} goes with {self._effect(coefficient)}{others}."
-
-    def _step(self, values: Array, coefficient: float) -> float:
-        """One unit, unless the feature never changes by that much, or its effect is too slight."""
-        if not (sd := values.std()) or (np.ptp(values) >= 1 and self._is_readable(coefficient)):
-            return 1
-        if np.all((values == values.min()) | (values == values.max())):
-            return float(f"{np.ptp(values):.4g}")  # the only change that it makes
-        return float(10 ** np.floor(np.log10(sd))) if np.ptp(values) < 1 or sd > 1 else 1
-
-    def _is_readable(self, coefficient: float) -> bool:
-        return True
-
-    def extrapolation(self, X_new: ArrayLike) -> list[str]:
-        """For each new row, why it lies outside the fitted rows, or "" if it does not."""
-        return why_outside(self._observed.features, self._new_rows(X_new))
-
-    def __repr__(self) -> str:
-        return "\n".join([self._shown_table().to_string(), *self._notes()])
-
-    def _repr_html_(self) -> str:
-        # The classes stop MathJax from reading the text between two dollar signs as a formula.
-        notes = "<br>".join(escape(note) for note in self._notes())
-        html = f"{self._shown_table().to_html()}<p>{notes}</p>"
-        return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
+    def find_extrapolation(self, X_new: ArrayLike) -> list[Extrapolation]:
+        """How each new row lies outside the fitted rows, if it does."""
+        return find_extrapolation(self._observed.features, self._new_rows(X_new))
 
     @property
     @abstractmethod
@@ -137,37 +92,11 @@ class Fit(ABC):
     @abstractmethod
     def _t_degrees(self) -> float: ...
 
-    @abstractmethod
-    def _summary(self) -> str: ...
-
-    @abstractmethod
-    def _effect(self, coefficient: float) -> str: ...
-
     @property
     def _why_no_errors(self) -> str | None:
         if self.ridge > 0:
             return "the usual formulas do not hold for a ridge fit"
         return None if self._t_degrees else "there are only as many rows as parameters"
-
-    def _notes(self) -> list[str]:
-        caveat = [f"No standard errors: {self._why_no_errors}."] if self._why_no_errors else []
-        return [self._summary(), self.explain(), *caveat]
-
-    def _shown_table(self) -> pd.DataFrame:
-        table = self.table()
-        formats: dict[str, Callable[[float], str]] = {
-            "coefficient": partial(plainly, digits=6),
-            "standard error": plainly,
-            self._STATISTIC: "{:.2f}".format,
-            "p": "{:.4f}".format,
-        }
-        shown = pd.DataFrame(
-            {name: [formats[str(name)](v) for v in column] for name, column in table.items()},
-            index=table.index,
-        )
-        if "p" in shown:
-            shown.loc[table["p"] < 0.0001, "p"] = "< 0.0001"
-        return shown.replace("nan", "undefined")
 
     def _new_rows(self, X_new: ArrayLike) -> Array:
         return read_like(X_new, self._observed.features).values
@@ -194,11 +123,6 @@ def inflation_factors(features: Columns) -> Array:
     return np.asarray(
         len(features.values) * features.values.var(axis=0) * (factor[1:] ** 2).sum(axis=1)
     )
-
-
-def plainly(value: float, digits: int = 4) -> str:
-    """To this many digits, with sales in millions written out in full."""
-    return format_number(value, digits, commas_from=ABOVE_ANY_YEAR, minus="-")
 
 
 def read_ridge(ridge: object) -> float:

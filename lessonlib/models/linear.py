@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from lessonlib import maths
 from lessonlib.data.inputs import Columns, read_like, read_matching, read_observations
 from lessonlib.maths import Array
-from lessonlib.models.fit import Fit, plainly, read_ridge
+from lessonlib.models.fit import Fit, read_ridge
 from lessonlib.models.solver import solve
 
 
@@ -106,16 +106,6 @@ class LinearFit(Fit):
     def _scaled_residuals(self) -> Array:
         return self._root_weights * self.residuals
 
-    def _summary(self) -> str:
-        r2, rows = self.r_squared, len(self._observed.y)
-        rmse = plainly(self.rmse)
-        score = "R² is undefined, as y is constant" if np.isnan(r2) else f"R² = {r2:.4f}"
-        return f"Predicts {self.target} from {rows:,} rows. RMSE = {rmse}, {score}."
-
-    def _effect(self, coefficient: float) -> str:
-        amount = np.format_float_positional(abs(coefficient), 4, fractional=False, trim="-")
-        return f"{amount} {'less' if coefficient < 0 else 'more'} {self.target} on average"
-
     def _interval_at(self, rows: Array, level: float, noise_variance: Array | float) -> Array:
         error = self.residual_stderr * np.sqrt(self._solution.variance_at(rows) + noise_variance)
         return self._interval(self._solution.predict(rows), error, level)
@@ -140,8 +130,8 @@ def fit_linear(
     return LinearFit(observed, solution, ridge, row_weights, minimum)
 
 
-def _read_weights(given: ArrayLike, features: Columns) -> Array:
-    one_each = np.full(len(features.values), given) if np.ndim(given) == 0 else given
+def _read_weights(supplied: ArrayLike, features: Columns) -> Array:
+    one_each = np.full(len(features.values), supplied) if np.ndim(supplied) == 0 else supplied
     weights = read_matching(one_each, "weights", features)[0]
     if weights.min() <= 0:
         raise ValueError(f"Weights must be positive, but one is {weights.min():g}.")

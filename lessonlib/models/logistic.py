@@ -61,23 +61,6 @@ class LogisticFit(Fit):
     def _t_degrees(self) -> float:
         return np.inf  # no noise is estimated, so the normal distribution applies
 
-    def _summary(self) -> str:
-        no, yes = self.classes
-        question = f"whether {self.target} is {yes} and not {no}"
-        return (
-            f"Predicts {question}, from {len(self._observed.y):,} rows. Log loss = "
-            f"{self.log_loss:.4f}."
-        )
-
-    def _is_readable(self, coefficient: float) -> bool:
-        """Near 1, or past what a float holds, an odds ratio's own digits would say nothing."""
-        return bool(0.005 < abs(coefficient) < 20)
-
-    def _effect(self, coefficient: float) -> str:
-        readable = self._is_readable(coefficient)
-        factor = f"{np.exp(coefficient):.4g}" if readable else f"exp({coefficient:.4g})"
-        return f"{factor} times the odds that {self.target} is {self.classes[1]}"
-
 
 def fit_logistic(
     X: ArrayLike, y: ArrayLike, *, intercept: bool = True, ridge: float = 0, positive: Any = None

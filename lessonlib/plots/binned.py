@@ -23,8 +23,10 @@ def local_means(x: Array, r: Array, ax: Axes, *, joined: bool = True) -> None:
     if len(x) > CROWD:  # there are rows enough for narrower bins that follow the ends
         starts = (1 - np.cos(np.pi * starts)) / 2
     means = _bin(x, [x, r], starts).means
-    look: dict[str, Any] = {} if joined else {"linestyle": "", "marker": "_", "mew": 2.5, "ms": 22}
-    ax.plot(*means, color=style.MODEL, zorder=3, **look)
+    styling: dict[str, Any] = (
+        {} if joined else {"linestyle": "", "marker": "_", "mew": 2.5, "ms": 22}
+    )
+    ax.plot(*means, color=style.MODEL, zorder=3, **styling)
 
 
 def binned_residuals(x: Array, r: Array, p: Array, *, ax: Axes, **settings: Any) -> Axes:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from lessonlib.maths.types import floats, vector
 from lessonlib.plots import style
-from lessonlib.plots.fits import next_line_looks
+from lessonlib.plots.fits import next_line_styles
 from lessonlib.plots.panel import drawing, name_of
 
 
@@ -24,8 +24,8 @@ def curves(
     """One named curve for each set of values over x. A single number is a level line."""
     with drawing(ax, settings, xlabel=name_of(x)) as ax:
         xs = vector(x)
-        for (name, values), look in zip(series.items(), next_line_looks(ax), strict=False):
-            ax.plot(xs, np.broadcast_to(vector(values), xs.shape), label=str(name), **look)
+        for (name, values), styling in zip(series.items(), next_line_styles(ax), strict=False):
+            ax.plot(xs, np.broadcast_to(vector(values), xs.shape), label=str(name), **styling)
         if np.asarray(x).dtype.kind == "i" and ax.get_xscale() == "linear":
             ax.locator_params(axis="x", integer=True)
     return ax
@@ -41,8 +41,8 @@ def histogram(
     """How often values fall in each range, with a named upright line for each mark."""
     with drawing(ax, settings, xlabel=name_of(values), ylabel="count") as ax:
         ax.hist(vector(values), bins=35, color=style.DATA, alpha=0.6, edgecolor="white")
-        for (name, at), look in zip((marks or {}).items(), next_line_looks(ax), strict=False):
-            ax.axvline(at, label=name, **look)
+        for (name, at), styling in zip((marks or {}).items(), next_line_styles(ax), strict=False):
+            ax.axvline(at, label=name, **styling)
         ax.margins(y=0.25)
     return ax
 

@@ -34,15 +34,17 @@ def scatter(
     """Points. Each further set on the same panel gets its own colour and shape."""
     with drawing(ax, settings, xlabel=name_of(x), ylabel=name_of(y)) as ax:
         earlier = sum(line.get_linestyle() == "None" for line in ax.lines)
-        look = style.POINT_LOOKS[earlier % len(style.POINT_LOOKS)]
-        ax.plot(*paired(x, y), label=label, zorder=2.1, **look, **dots(np.size(x)))
+        styling = style.POINT_STYLES[earlier % len(style.POINT_STYLES)]
+        ax.plot(*paired(x, y), label=label, zorder=2.1, **styling, **dots(np.size(x)))
     return ax
 
 
-def next_line_looks(ax: Axes) -> "islice[dict[str, Any]]":
+def next_line_styles(ax: Axes) -> "islice[dict[str, Any]]":
     """The line styles that this panel has not used yet."""
     earlier = sum(line.get_gid() == "series" for line in ax.lines)
-    return islice(cycle(look | {"gid": "series"} for look in style.LINE_LOOKS), earlier, None)
+    return islice(
+        cycle(styling | {"gid": "series"} for styling in style.LINE_STYLES), earlier, None
+    )
 
 
 def lines(
@@ -55,8 +57,8 @@ def lines(
 ) -> Axes:
     """The data, and a named straight line for each θ. Lines reach `xlim` if it is given."""
     with drawing(scatter(x, y, ax=ax), settings) as ax:
-        for (name, theta), look in zip(thetas.items(), next_line_looks(ax), strict=False):
-            ax.plot(*line_ends(theta, settings.get("xlim", x)), label=name, **look)
+        for (name, theta), styling in zip(thetas.items(), next_line_styles(ax), strict=False):
+            ax.plot(*line_ends(theta, settings.get("xlim", x)), label=name, **styling)
     return ax
 
 
@@ -98,12 +100,12 @@ def groups(
     """Points by group, and the fitted values of each group as a line in its colour."""
     with drawing(ax, settings, xlabel=name_of(x), ylabel=name_of(y)) as ax:
         xs, ys, members = vector(x), vector(y), np.asarray(group)
-        for name, look in zip(np.unique(members), cycle(style.POINT_LOOKS), strict=False):
+        for name, styling in zip(np.unique(members), cycle(style.POINT_STYLES), strict=False):
             rows = np.flatnonzero(members == name)
             rows = rows[np.argsort(xs[rows])]
-            ax.plot(xs[rows], ys[rows], label=str(name), **look, **dots(len(xs)))
+            ax.plot(xs[rows], ys[rows], label=str(name), **styling, **dots(len(xs)))
             if fitted is not None:
-                ax.plot(xs[rows], vector(fitted)[rows], color=look["color"], linewidth=2.5)
+                ax.plot(xs[rows], vector(fitted)[rows], color=styling["color"], linewidth=2.5)
     return ax
 
 

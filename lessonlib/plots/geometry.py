@@ -33,8 +33,8 @@ def plane(
         points = floats(features)
         grid = np.meshgrid(*np.linspace(points.min(axis=0), points.max(axis=0), 6).T)
         heights = maths.predict(maths.design_matrix(*(side.ravel() for side in grid)), theta)
-        look = {"color": style.MODEL, "edgecolor": style.MODEL, "linewidth": 0.4, "shade": False}
-        ax.plot_surface(*grid, heights.reshape(grid[0].shape), alpha=0.2, **look)
+        styling = {"color": style.MODEL, "edgecolor": style.MODEL, "linewidth": 0.4, "shade": False}
+        ax.plot_surface(*grid, heights.reshape(grid[0].shape), alpha=0.2, **styling)
         y_hat = maths.predict(maths.design_matrix(points), theta)
         for (a, b), target, prediction in zip(points, vector(y), y_hat, strict=True):
             ax.plot([a, a], [b, b], [prediction, target], color=style.INK, linewidth=1.2)

@@ -14,7 +14,7 @@ from lessonlib.maths.types import floats, vector
 from lessonlib.plots import style
 from lessonlib.plots.panel import drawing
 
-_MINIMUM_LOOK: dict[str, Any] = {
+_MINIMUM_STYLE: dict[str, Any] = {
     "color": style.INK,
     "linestyle": "none",
     "marker": "*",
@@ -44,7 +44,7 @@ def contours(
             outline = bowl.contour(bowl.floor + highest / 3**ring)
             shade = 1 - (1 - np.array([0.42, 0.68, 0.86])) * (ring + 0.5) / rings
             ax.add_artist(Polygon(outline, facecolor=shade, edgecolor=shade * 0.8, linewidth=0.6))
-        ax.plot(*bowl.minimum, label=label, zorder=2.5, **_MINIMUM_LOOK)
+        ax.plot(*bowl.minimum, label=label, zorder=2.5, **_MINIMUM_STYLE)
         ax.set(xlim=xlim, ylim=ylim)
     return ax
 
@@ -52,10 +52,10 @@ def contours(
 def marks(points: Mapping[str, ArrayLike], *, ax: Axes | None = None, **settings: Any) -> Axes:
     """A named dot for each point."""
     with drawing(ax, settings) as ax:
-        looks = cycle([("D", style.INK), ("s", style.VERMILLION), ("^", style.PURPLE)])
-        for (name, point), (shape, color) in zip(points.items(), looks, strict=False):
-            look: dict[str, Any] = {"color": color, "markeredgecolor": "white", "markersize": 9}
-            ax.plot(*vector(point), shape, label=name, zorder=3, **look)
+        stylings = cycle([("D", style.INK), ("s", style.VERMILLION), ("^", style.PURPLE)])
+        for (name, point), (shape, color) in zip(points.items(), stylings, strict=False):
+            styling: dict[str, Any] = {"color": color, "markeredgecolor": "white", "markersize": 9}
+            ax.plot(*vector(point), shape, label=name, zorder=3, **styling)
     return ax
 
 
@@ -70,10 +70,10 @@ def path(thetas: ArrayLike, *, label: str = "descent", ax: Axes, **settings: Any
     """The steps of a descent, on contours that are already drawn."""
     with drawing(ax, settings) as ax:
         points = until_out_of_view(floats(thetas), ax)
-        look: dict[str, Any] = (
+        styling: dict[str, Any] = (
             {"linewidth": 1.3} if len(points) <= 100 else {"linewidth": 0.8, "markevery": [0, -1]}
         )
-        ax.plot(*points.T, label=label, color=style.MODEL, marker="o", markersize=4, **look)
+        ax.plot(*points.T, label=label, color=style.MODEL, marker="o", markersize=4, **styling)
     return ax
 
 
@@ -84,8 +84,8 @@ def arrows(
     with drawing(ax, settings) as ax:
         tails, heads = np.atleast_2d(floats(points)), np.atleast_2d(floats(vectors))
         scale = 6 * np.linalg.norm(heads, axis=1).max()
-        look: dict[str, Any] = {"color": style.MODEL, "width": 0.007, "zorder": 3}
-        ax.quiver(*tails.T, *heads.T, angles="xy", scale_units="width", scale=scale, **look)
+        styling: dict[str, Any] = {"color": style.MODEL, "width": 0.007, "zorder": 3}
+        ax.quiver(*tails.T, *heads.T, angles="xy", scale_units="width", scale=scale, **styling)
         ax.plot(*tails.T, "o", color=style.MODEL, markersize=5, label=label)
         ax.set_aspect("equal")  # on any other scale, a right angle would not look like one
     return ax

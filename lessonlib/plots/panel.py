@@ -31,7 +31,7 @@ def panels(columns: int = 1, rows: int = 1, *, title: str = "", **shared: Any) -
     width = 580 if columns == 1 else PAGE_WIDTH
     height = {1: 340, 2: 320}.get(columns, 270) if rows == 1 else 240 * rows
     with styled():
-        figure = new_figure(width, height + 24 * bool(title), layout="constrained")
+        figure = new_figure(width, height + (24 if title else 0), layout="constrained")
         if title:
             figure.suptitle(title, parse_math=False)
         grid = figure.subplots(

@@ -14,14 +14,14 @@ INK, GREY, PALE = "#222222", "#6B6B6B", "#C8C8C8"
 DATA, MODEL = BLUE, VERMILLION
 
 # Colour is never the only difference between two series.
-LINE_LOOKS: list[dict[str, Any]] = [
+LINE_STYLES: list[dict[str, Any]] = [
     {"color": VERMILLION, "linestyle": "-"},
     {"color": GREEN, "linestyle": "--"},
     {"color": INK, "linestyle": ":"},
     {"color": PURPLE, "linestyle": "-."},
     {"color": ORANGE, "linestyle": (0, (6, 1, 1, 1, 1, 1))},
 ]
-POINT_LOOKS: list[dict[str, Any]] = [
+POINT_STYLES: list[dict[str, Any]] = [
     {"color": BLUE, "marker": "o"},
     {"color": ORANGE, "marker": "s"},
     {"color": GREEN, "marker": "^"},

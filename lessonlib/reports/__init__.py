@@ -1,5 +1,1 @@
-"""Results that display as words and pictures together."""
-
-from lessonlib.reports.report import Report, diagnose
-
-__all__ = ["Report", "diagnose"]
+"""Results in words and pictures. All of the wording is here, and none of the statistics."""

@@ -11,9 +11,9 @@ import pandas as pd
 
 from lessonlib.data.tables import UnclearFile
 from lessonlib.kernel import HAS_STILL, close_all, close_on_rerun
+from lessonlib.models.analysis import require_column
 from lessonlib.plots.picture import Bundle
-from lessonlib.reports import account
-from lessonlib.reports.analysis import Analysis, analyse, require_column
+from lessonlib.reports.analysis import Analysis, analyse, findings_html, forecast_html, html_section
 from lessonlib.reports.reading import Reading, as_code
 
 MOST_COLUMNS = 300
@@ -130,21 +130,19 @@ class Picker:
         if not features:
             notes = table.attrs.get("notes", [])
             ready = f"There are {len(table):,} rows. Choose the target and at least one feature."
-            self._findings.value = account.part("", [*notes, ready], table.head().to_html())
+            self._findings.value = html_section("", [*notes, ready], table.head().to_html())
             return
         self.analysis = analyse(table, self.target.value, features, ordered=self.ordered.value)
-        self._findings.value = account.findings_html(self.analysis) + account.part(
-            "Forecast for", []
-        )
+        self._findings.value = findings_html(self.analysis) + html_section("Forecast for", [])
         fields = [_field(table[name], value) for name, value in self.analysis.new.items()]
         _replace_children(self.fields, [self._when(field, self._predict) for field in fields])
-        self._forecast.value = account.forecast_html(self.analysis, self._reading)
+        self._forecast.value = forecast_html(self.analysis, self._reading)
 
     def _predict(self) -> None:
         assert self.analysis is not None
         values = [field.value for field in self.fields.children]
         self.analysis = self.analysis.at(dict(zip(self.analysis.new, values, strict=True)))
-        self._forecast.value = account.forecast_html(self.analysis, self._reading)
+        self._forecast.value = forecast_html(self.analysis, self._reading)
 
     def __repr__(self) -> str:
         return repr(self.analysis) if self.analysis else "A form for choosing a file and columns."
@@ -174,7 +172,7 @@ def picker(
             form.open(Reading(form.path.value))
         assert form.table is not None
         chosen = [features] if isinstance(features, str) else list(features)
-        for name in [*chosen, *[target] * (target is not None)]:
+        for name in chosen if target is None else [*chosen, target]:
             require_column(name, list(form.table.columns), "column")
         if target is not None:
             form.target.value = target
@@ -186,23 +184,25 @@ def picker(
 
 def _problem(error: Exception) -> str:
     if isinstance(error, UnclearFile):  # whose buttons give the arguments
-        return account.part("A question about the file", [str(error)])
-    return account.part("✗ That did not work", [str(error), *getattr(error, "__notes__", ())])
+        return html_section("A question about the file", [str(error)])
+    return html_section("✗ That did not work", [str(error), *getattr(error, "__notes__", ())])
 
 
 def _field(column: "pd.Series[Any]", value: Any) -> w.Widget:
     label = str(column.name).replace("$", r"\$")  # or two of them would enclose a formula
-    look = {
+    styling = {
         "description": label,
         "tooltip": str(column.name),
         "style": {"description_width": "220px"},
         "layout": {"width": "440px"},
     }
     if isinstance(value, date):
-        return w.DatePicker(value=pd.Timestamp(value).date(), **look)
+        return w.DatePicker(value=pd.Timestamp(value).date(), **styling)
     if column.dtype.kind in "iuf":
-        return w.FloatText(value, **look)
-    return w.Dropdown(options=[(str(v), v) for v in column.dropna().unique()], value=value, **look)
+        return w.FloatText(value, **styling)
+    return w.Dropdown(
+        options=[(str(v), v) for v in column.dropna().unique()], value=value, **styling
+    )
 
 
 def _replace_children(box: w.Box, children: list[w.Widget]) -> None:

@@ -1,7 +1,6 @@
 """A film, and where its controls stand."""
 
 from collections.abc import Callable
-from threading import RLock
 from typing import Any
 
 from lessonlib.kernel import HAS_STILL
@@ -9,18 +8,14 @@ from lessonlib.plots.picture import Bundle, picture_bundle
 from lessonlib.widgets.controls import Control, Slider
 from lessonlib.widgets.film import Film, Frame
 from lessonlib.widgets.scene import Scene
-from lessonlib.widgets.view import View
+from lessonlib.widgets.view import ControlState, View
 
 
-class Explorer:
+class Explorer(ControlState):
     """Controls above a picture and a sentence. It appears when it ends a notebook cell."""
 
     def __init__(self, stage: Callable[..., Scene], /, **controls: Control) -> None:
-        self.film = Film(controls, stage)
-        self.position = self.film.opening()
-        self.views: list[View] = []
-        # The kernel may answer the browser on one thread while a cell runs on another.
-        self.lock = RLock()
+        super().__init__(Film(controls, stage))
         self.frame()  # so that bad input fails here, and not at display
 
     @property
@@ -42,12 +37,6 @@ class Explorer:
                 )
             self.turn(list(controls).index(name), index)
         return self
-
-    def turn(self, axis: int, index: int) -> None:
-        """Put one control on one stop, wherever this explorer is on display."""
-        self.position[axis] = index
-        for view in self.views:
-            view.follow(axis)
 
     def frame(self) -> Frame:
         """The picture and sentence for the controls as they stand."""

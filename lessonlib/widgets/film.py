@@ -82,7 +82,7 @@ class Film:
             for name, control in self.controls.items()
         ]
 
-    def reel(
+    def batch(
         self, wanted: Iterable[Position], known: Sequence[str] = (), seconds: float = np.inf
     ) -> dict[str, Any]:
         """As many of the wanted frames as time allows, with any scenes that are not yet known.
@@ -96,7 +96,7 @@ class Film:
         for position in wanted:
             key = self._key(position)
             try:
-                # A new scene takes a few slow steps. In a hurry, each gets a reel to itself.
+                # A new scene takes a few slow steps. In a hurry, each gets a batch to itself.
                 if seconds < np.inf and not self._is_ready(position):
                     if not frames:
                         self._prepare(position)

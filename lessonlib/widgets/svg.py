@@ -78,8 +78,8 @@ class SvgRenderer(RendererBase):
             for color, width in [(gc.get_rgb(), across + edge), (rgbFace, across - edge)][
                 not edge :
             ]:
-                look = f'stroke="{to_hex(color, True)}" stroke-width="{width:.3g}"'
-                self._add(gc, f'<path d="{d}" {look} stroke-linecap="round"/>')
+                styling = f'stroke="{to_hex(color, True)}" stroke-width="{width:.3g}"'
+                self._add(gc, f'<path d="{d}" {styling} stroke-linecap="round"/>')
         else:
             shape = marker_path.cleaned(marker_trans, curves=True)
             corners = centres[:, np.newaxis] + np.multiply(shape.vertices, (1, -1)) / DENSITY
@@ -120,13 +120,13 @@ class SvgRenderer(RendererBase):
         d = "".join(commands) % tuple(vertices.ravel().tolist())
         if not d:
             return
-        look = f'fill="{"none" if face is None else to_hex(face, True)}"'
+        styling = f'fill="{"none" if face is None else to_hex(face, True)}"'
         if width := gc.get_linewidth():
-            look += f' stroke="{to_hex(gc.get_rgb(), True)}" stroke-width="{width:.3g}"'
-            look += f' stroke-linecap="{_CAPS[gc.get_capstyle()]}"'
+            styling += f' stroke="{to_hex(gc.get_rgb(), True)}" stroke-width="{width:.3g}"'
+            styling += f' stroke-linecap="{_CAPS[gc.get_capstyle()]}"'
             if (dashes := gc.get_dashes()[1]) is not None:
-                look += f' stroke-dasharray="{" ".join(f"{d:.3g}" for d in np.ravel(dashes))}"'
-        self._add(gc, f'<path d="{d}" {look}/>')
+                styling += f' stroke-dasharray="{" ".join(f"{d:.3g}" for d in np.ravel(dashes))}"'
+        self._add(gc, f'<path d="{d}" {styling}/>')
 
     def _add(self, gc: GraphicsContextBase, element: str) -> None:
         if (box := gc.get_clip_rectangle()) is not None:  # an inner <svg> clips what it holds

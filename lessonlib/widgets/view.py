@@ -1,7 +1,8 @@
 """One display of an explorer in a notebook: real ipywidgets controls, and a screen for frames."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from threading import RLock
+from typing import Any
 
 import anywidget
 import ipywidgets
@@ -10,13 +11,11 @@ import traitlets
 from lessonlib.kernel import browser_code, close_all, close_on_rerun
 from lessonlib.plots.style import PAGE_WIDTH
 from lessonlib.widgets.controls import Again, Control, Slider, Switch
-
-if TYPE_CHECKING:
-    from lessonlib.widgets.explorer import Explorer
+from lessonlib.widgets.film import Film
 
 # A reply takes about this long at most, so that it holds up neither a cell nor a moving hand.
 RESTING_SECONDS, MOVING_SECONDS = 0.08, 0.03
-SHARED_SCRIPTS = ("picture.js", "hands.js", "screen.js")
+SHARED_SCRIPTS = ("picture.js", "interaction.js", "screen.js")
 
 
 class _StopSlider(ipywidgets.SelectionSlider):  # type: ignore[misc]  # ipywidgets has no hints
@@ -31,23 +30,39 @@ class Screen(anywidget.AnyWidget):
     _css = browser_code(__package__, "screen.css", "notebook.css")
 
     controls = traitlets.List(traitlets.Dict()).tag(sync=True)
-    opening = traitlets.Dict().tag(sync=True)  # the first reel, sent before it is asked for
+    opening = traitlets.Dict().tag(sync=True)  # the first batch, sent before it is asked for
+
+
+class ControlState:
+    """Where a film's controls stand, shared by every view that is on display."""
+
+    def __init__(self, film: Film) -> None:
+        self.film, self.position = film, film.opening()
+        self.views: list[View] = []
+        # The kernel may answer the browser on one thread while a cell runs on another.
+        self.lock = RLock()
+
+    def turn(self, axis: int, index: int) -> None:
+        """Put one control on one stop, in every view."""
+        self.position[axis] = index
+        for view in self.views:
+            view.follow(axis)
 
 
 class View:
-    def __init__(self, explorer: "Explorer") -> None:
-        self._explorer, film = explorer, explorer.film
-        controls, setting = film.controls.values(), film.setting(explorer.position)
+    def __init__(self, state: ControlState) -> None:
+        self._state, film = state, state.film
+        controls, setting = film.controls.values(), film.setting(state.position)
         self.widgets = [
             _widget(control, control.labels_for(setting), index)
-            for control, index in zip(controls, explorer.position, strict=True)
+            for control, index in zip(controls, state.position, strict=True)
         ]
         for axis, widget in enumerate(self.widgets):
             widget.observe(partial(self._on_move, axis), "index")
         described = zip(film.describe_controls(), self.widgets, strict=True)
         self.screen = Screen(
             controls=[control | {"id": widget.model_id} for control, widget in described],
-            opening=film.reel([explorer.position]),
+            opening=film.batch([state.position]),
         )
         self.screen.on_msg(self._answer)
         # The screen draws the button of an Again, whose slider only keeps the count.
@@ -55,12 +70,12 @@ class View:
         row = ipywidgets.HBox(shown, layout={"flex_flow": "row wrap"})
         self.box = ipywidgets.VBox([row, self.screen], layout={"max_width": f"{PAGE_WIDTH}px"})
         self.box.add_class("lessonlib-explorer")
-        explorer.views.append(self)
+        state.views.append(self)
         close_on_rerun(self.close)
 
     def follow(self, axis: int) -> None:
         """Catch up with a control that has moved."""
-        film, position = self._explorer.film, self._explorer.position
+        film, position = self._state.film, self._state.position
         self.widgets[axis].index = position[axis]
         for control, widget in zip(film.controls.values(), self.widgets, strict=True):
             if isinstance(control, Slider) and callable(control.stops):
@@ -69,18 +84,18 @@ class View:
 
     def close(self) -> None:
         close_all(self.box, *self.widgets)
-        self._explorer.views.remove(self)
-        if not self._explorer.views:
-            self._explorer.film.forget()  # IPython's Out keeps the explorer itself for ever
+        self._state.views.remove(self)
+        if not self._state.views:
+            self._state.film.forget()  # IPython's Out keeps the explorer itself for ever
 
     def _on_move(self, axis: int, change: traitlets.Bunch) -> None:
-        self._explorer.turn(axis, change.new)
+        self._state.turn(axis, change.new)
 
     def _answer(self, screen: Screen, request: dict[str, Any], buffers: object) -> None:
         seconds = RESTING_SECONDS if request["resting"] else MOVING_SECONDS
-        with self._explorer.lock:
-            reel = self._explorer.film.reel(request["wanted"], request["known"], seconds)
-        screen.send(reel, buffers=[scene.pop("png") for scene in reel["scenes"].values()])
+        with self._state.lock:
+            batch = self._state.film.batch(request["wanted"], request["known"], seconds)
+        screen.send(batch, buffers=[scene.pop("png") for scene in batch["scenes"].values()])
 
 
 def _widget(control: Control, labels: tuple[str, ...], index: int) -> ipywidgets.Widget:

@@ -87,7 +87,7 @@ def test_each_page_reads_on_a_phone_and_its_explorers_work(page, address, reques
     text = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     expect(page.locator("article mjx-container")).to_have_count(len(formulas(text)))
     expect(page.locator("mjx-merror")).to_have_count(0)
-    assert [url for url in requests if "reel" in url] == []  # none is in view yet
+    assert [url for url in requests if "batch" in url] == []  # none is in view yet
 
     folds = page.locator("details.lessonlib-reveal")
     expect(folds).to_have_count(len(reveals.find(cells)))
@@ -101,7 +101,7 @@ def test_each_page_reads_on_a_phone_and_its_explorers_work(page, address, reques
     assert len(explorers) == sum("ll.explore." in c.source for c in cells if c.cell_type == "code")
     for explorer in explorers:
         drive(explorer)
-    assert len([url for url in requests if "reel" in url]) == len(explorers)
+    assert len([url for url in requests if "batch" in url]) == len(explorers)
 
     exercises = [e for e in tutor.lessons if e.title[:2] == lesson.name[:2] for e in e.exercises]
     expect(page.locator("details:not([open]) > summary:text-is('Solution')")).to_have_count(

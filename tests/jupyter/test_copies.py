@@ -67,16 +67,10 @@ def test_an_upgrade_refreshes_the_untouched_and_names_the_edited(package, mine, 
     assert lessons.update(mine[0].parent) == lessons.Changes(kept=[mine[1]])
 
 
-def test_a_copy_with_no_stamp_is_refreshed_only_if_it_is_known(package, mine, monkeypatch):
-    for original, copy in zip(package, mine[:3], strict=False):
-        shutil.copy(original, copy)
-    monkeypatch.setattr(
-        lessons, "_UNSTAMPED", {lessons.fingerprint(json.loads(mine[0].read_bytes()))}
-    )
-    change(mine[1], "my work")
-    for original in package[:2]:
-        change(original, "revised")
-    assert lessons.update(mine[0].parent) == lessons.Changes(refreshed=mine[:1], kept=mine[1:2])
+def test_a_copy_with_no_stamp_is_kept(package, mine):
+    shutil.copy(package[0], mine[0])
+    change(package[0], "revised")
+    assert lessons.update(mine[0].parent) == lessons.Changes(kept=mine[:1])
 
 
 @pytest.mark.parametrize("content", ["", "my notes", "[]", '{"cells": [], "metadata": 1}'])

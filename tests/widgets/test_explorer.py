@@ -39,20 +39,20 @@ def explorer():
 
 
 def test_a_layer_lands_where_the_background_expects_it(explorer):
-    reel = explorer.film.reel([[3, 0, 0]])
-    line, words = (ElementTree.fromstring(part) for part in reel["parts"])
-    assert reel["scenes"]["scene-0"]["size"] == (200, 100)
+    batch = explorer.film.batch([[3, 0, 0]])
+    line, words = (ElementTree.fromstring(part) for part in batch["parts"])
+    assert batch["scenes"]["scene-0"]["size"] == (200, 100)
     assert line.find("path").get("d") == "M60 100L60 0"
     assert words.text == "<b>$1 & $2"
 
 
 def test_frames_share_the_layers_that_did_not_move(explorer):
-    frames = explorer.film.reel([[1, 0, 0], [2, 0, 0]])["frames"]
+    frames = explorer.film.batch([[1, 0, 0], [2, 0, 0]])["frames"]
     assert [frame["layers"] for frame in frames] == [[0, 1], [2, 1]]
 
 
 def test_a_drag_knows_where_each_stop_lies(explorer):
-    drag = explorer.film.reel([[1, 1, 0]])["scenes"]["scene-1"]["drag"]
+    drag = explorer.film.batch([[1, 1, 0]])["scenes"]["scene-1"]["drag"]
     assert drag["sliders"] == [{"axis": 0, "side": 0, "places": [0, 0.2, 0.4, 0.6, 0.8]}]
 
 
@@ -66,19 +66,19 @@ def test_the_background_holds_still_and_the_still_does_not(explorer):
 
 
 def test_a_background_is_sent_only_when_unknown(explorer):
-    assert list(explorer.film.reel([[1, 0, 0]])["scenes"]) == ["scene-0"]
-    assert list(explorer.film.reel([[2, 0, 0]], ["scene-0"])["scenes"]) == []
-    assert list(explorer.film.reel([[2, 1, 0]], ["scene-0"])["scenes"]) == ["scene-1"]
+    assert list(explorer.film.batch([[1, 0, 0]])["scenes"]) == ["scene-0"]
+    assert list(explorer.film.batch([[2, 0, 0]], ["scene-0"])["scenes"]) == []
+    assert list(explorer.film.batch([[2, 1, 0]], ["scene-0"])["scenes"]) == ["scene-1"]
 
 
 def test_with_no_time_to_spare_each_reel_still_does_one_thing(explorer):
-    reels = [explorer.film.reel([[4, 1, 0], [3, 1, 0]], seconds=-1) for _ in range(4)]
-    positions = [[frame["position"] for frame in reel["frames"]] for reel in reels]
+    batchs = [explorer.film.batch([[4, 1, 0], [3, 1, 0]], seconds=-1) for _ in range(4)]
+    positions = [[frame["position"] for frame in batch["frames"]] for batch in batchs]
     assert positions == [[], [], [], [[4, 1, 0]]]  # build, paint, compress, and then the frame
 
 
 def test_a_failure_to_draw_is_sent_to_be_shown(explorer):
-    assert "ZeroDivisionError" in explorer.film.reel([[0, 0, 0]])["frames"][0]["error"]
+    assert "ZeroDivisionError" in explorer.film.batch([[0, 0, 0]])["frames"][0]["error"]
 
 
 def test_a_switch_relabels_a_slider_without_moving_it(explorer):

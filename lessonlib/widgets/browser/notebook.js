@@ -56,7 +56,7 @@ async function render({ model, el }) {
     rested: () => widgets.forEach((w) => Object.getPrototypeOf(w).save_changes.call(w)),
   });
 
-  const receive = (reel, pngs) => screen.receive(reel, pngs);
+  const receive = (batch, pngs) => screen.receive(batch, pngs);
   model.on("msg:custom", receive);
   await screen.receive(model.get("opening"));
   screen.watch(el, "0px");

@@ -45,11 +45,11 @@ function bringToLife(root) {
   refresh();
 
   function send({ wanted: [[, ...others]] }) {
-    const script = add(document.head, "script", "", { src: `${folder}/reel-${others.join("-")}.js` });
+    const script = add(document.head, "script", "", { src: `${folder}/batch-${others.join("-")}.js` });
     script.onload = () => script.remove();
     script.onerror = () => screen.picture.show({ error: "Its frames could not be loaded." });
-    script.deliver = async (reel) => {
-      await screen.receive(reel);
+    script.deliver = async (batch) => {
+      await screen.receive(batch);
       still.remove();
       el.hidden = false;
     };

@@ -20,8 +20,8 @@ from lessonlib.plots.fits import dots
 class Line(Line2D):
     """A curve, or many in one style."""
 
-    def __init__(self, ax: Axes, name: str, **look: Any) -> None:
-        super().__init__([], [], gid=name, animated=True, **{"color": style.MODEL, **look})
+    def __init__(self, ax: Axes, name: str, **styling: Any) -> None:
+        super().__init__([], [], gid=name, animated=True, **{"color": style.MODEL, **styling})
         ax.add_line(self)
 
     def show(self, x: ArrayLike, y: ArrayLike) -> None:
@@ -39,21 +39,21 @@ class Line(Line2D):
 class Dots(Line):
     """Points, of a size that suits their number."""
 
-    def __init__(self, ax: Axes, name: str, **look: Any) -> None:
-        self._look = {"color": style.DATA, "marker": "o", "zorder": 2.1, **look}
-        super().__init__(ax, name, **dots(100) | {"alpha": None} | self._look)
+    def __init__(self, ax: Axes, name: str, **styling: Any) -> None:
+        self._styling = {"color": style.DATA, "marker": "o", "zorder": 2.1, **styling}
+        super().__init__(ax, name, **dots(100) | {"alpha": None} | self._styling)
 
     def show(self, x: ArrayLike, y: ArrayLike) -> None:
-        self.set_markersize(self._look.get("markersize", dots(np.size(x))["markersize"]))
+        self.set_markersize(self._styling.get("markersize", dots(np.size(x))["markersize"]))
         super().show(x, y)
 
 
 class Marker(Line):
     """One bold point."""
 
-    def __init__(self, ax: Axes, name: str, **look: Any) -> None:
+    def __init__(self, ax: Axes, name: str, **styling: Any) -> None:
         bold = {"marker": "o", "markersize": 10, "markeredgecolor": "white", "zorder": 2.6}
-        super().__init__(ax, name, linestyle="none", **bold | look)
+        super().__init__(ax, name, linestyle="none", **bold | styling)
         self._ax, self._usual_marker = ax, self.get_marker()
 
     def show_or_point(self, x: float, y: float) -> None:
@@ -67,9 +67,9 @@ class Marker(Line):
 class Shape(PathPatch):
     """Filled shapes in one style."""
 
-    def __init__(self, ax: Axes, name: str, color: str = style.MODEL, **look: Any) -> None:
-        look = {"alpha": 0.3, "linewidth": 0, **look}
-        super().__init__(Path([(0, 0)]), gid=name, animated=True, color=color, **look)
+    def __init__(self, ax: Axes, name: str, color: str = style.MODEL, **styling: Any) -> None:
+        styling = {"alpha": 0.3, "linewidth": 0, **styling}
+        super().__init__(Path([(0, 0)]), gid=name, animated=True, color=color, **styling)
         ax.add_artist(self)
 
     def show(self, x: ArrayLike, y: ArrayLike) -> None:
@@ -93,9 +93,9 @@ class Shape(PathPatch):
 class Words(Text):
     """Text, centred at shares of its panel's width and height."""
 
-    def __init__(self, ax: Axes, name: str, x: float, y: float, **look: Any) -> None:
-        look = {"ha": "center", "va": "center", "fontsize": 11, "parse_math": False, **look}
-        super().__init__(x, y, gid=name, animated=True, transform=ax.transAxes, **look)
+    def __init__(self, ax: Axes, name: str, x: float, y: float, **styling: Any) -> None:
+        styling = {"ha": "center", "va": "center", "fontsize": 11, "parse_math": False, **styling}
+        super().__init__(x, y, gid=name, animated=True, transform=ax.transAxes, **styling)
         ax.add_artist(self)
         self.set(clip_on=False, in_layout=False)
 

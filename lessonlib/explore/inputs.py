@@ -21,12 +21,12 @@ MOST_DOTS = 2000
 MOST_MARKS = 40  # sticks, squares and the like
 LONGEST_NAME = 28
 
-Given = ArrayLike | None
+OptionalData = ArrayLike | None
 
 
 def read(
-    X: Given,
-    y: Given,
+    X: OptionalData,
+    y: OptionalData,
     usual: Callable[[], tuple[Any, Any]],
     width: int | None = 1,
     reader: Callable[[Any, Any], Observations] = read_observations,
@@ -96,7 +96,11 @@ class Points:
 
     @classmethod
     def read(
-        cls, X: Given, y: Given, usual: Callable[[], tuple[Any, Any]] = data.houses, rows: int = 3
+        cls,
+        X: OptionalData,
+        y: OptionalData,
+        usual: Callable[[], tuple[Any, Any]] = data.houses,
+        rows: int = 3,
     ) -> Self:
         observed = read(X, y, usual)
         require_variety(observed, rows)

@@ -1,14 +1,13 @@
 """An analysis as a few lines of code, which go on working as the table grows."""
 
 from datetime import date, timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from lessonlib.models import LinearFit
-
-if TYPE_CHECKING:
-    from lessonlib.reports.analysis import Analysis
+from lessonlib.models.analysis import TableFit
+from lessonlib.models.rows import Rows
 
 _SKIP_NEW_CATEGORIES = [
     'for name in train[features].select_dtypes(["str", "category"]):',
@@ -26,15 +25,15 @@ _LOGISTIC_SCORES = [
 ]
 
 
-def code(analysis: "Analysis") -> str:
-    is_linear, ordered = isinstance(analysis.fit, LinearFit), analysis.report.ordered
+def as_code(analysis: TableFit) -> str:
+    is_linear, ordered = isinstance(analysis.fit, LinearFit), analysis.ordered
     new = {name: plain_value(value) for name, value in analysis.new.items()}
     forecast = "predict(new), fit.prediction" if is_linear else "predict_proba(new), fit.confidence"
     lines = [
         f"target, features = {analysis.target!r}, {list(new)!r}",
-        f"rows = table[[*features, target]].dropna(){analysis._steps}",
+        f"rows = table[[*features, target]].dropna(){_steps(analysis.rows)}",
         f"fit = ll.fit_{'linear' if is_linear else 'logistic'}(rows[features], rows[target])",
-        f"report = ll.diagnose(fit{', ordered=True' * ordered})",
+        f"report = ll.diagnose(fit{', ordered=True' if ordered else ''})",
         f"new = {new!r}",
         f"forecast = fit.{forecast}_interval(new)",
         'print(fit, report, forecast, fit.extrapolation(new), sep="\\n\\n")',
@@ -42,14 +41,26 @@ def code(analysis: "Analysis") -> str:
     if not isinstance(analysis.held_out, str):
         lines += [
             "",
-            *["rows = rows.sample(frac=1, random_state=0)"] * (not ordered),
+            *([] if ordered else ["rows = rows.sample(frac=1, random_state=0)"]),
             "cut = len(rows) * 3 // 4",
             "train, test = rows.iloc[:cut], rows.iloc[cut:]",
-            *_SKIP_NEW_CATEGORIES * bool(analysis.held_out.skipped),
+            *(_SKIP_NEW_CATEGORIES if analysis.held_out.skipped else []),
             *(_LINEAR_SCORES if is_linear else _LOGISTIC_SCORES),
             'print("held out:", error, "against", baseline)',
         ]
     return "\n".join(lines)
+
+
+def _steps(rows: Rows) -> str:
+    """What was done to the rows once those with gaps were dropped."""
+    match rows.time_order:
+        case ("reversed", _):
+            ordering = ".iloc[::-1]"
+        case ("sorted", name):
+            ordering = f'.sort_values({name!r}, kind="stable")'
+        case _:
+            ordering = ""
+    return ordering + "".join(f".astype({ {name: 'category'}!r})" for name in rows.codes)
 
 
 def plain_value(value: Any) -> Any:
