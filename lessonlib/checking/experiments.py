@@ -78,6 +78,16 @@ def notebook_variables(exercise: Function, function: Answer) -> Diagnosis | None
     return None
 
 
+def clashing_arrays(function: Answer) -> Diagnosis | None:
+    """For a crash over shapes, where an array from the notebook is the likeliest misfit."""
+    outside = getattr(function, "__globals__", {})
+    arrays = [name for name in outside_data(function) if getattr(outside[name], "ndim", 0)]
+    if not arrays:
+        return None
+    observed = f"Your function takes {_listed(arrays)} from the notebook."
+    return Diagnosis("notebook-variable", observed, "That does not fit these arguments' sizes.")
+
+
 def argument_order(exercise: Function, function: Answer) -> Diagnosis | None:
     silent = silenced(function)
     for order in islice(permutations(range(len(exercise.parameters))), 1, 24):
@@ -119,8 +129,8 @@ def _ignores(exercise: Function, function: Answer, change: Change) -> bool:
     def others(twin: Arguments) -> Iterator[Arguments]:
         yield twin
         # A largest value, a median or a cut-off ignores only a small change.
-        for scale in (40, -40, 0.02):
-            yield tuple(3 * v if isinstance(v, int) else v * scale for v in twin)
+        for scale, count_scale in [(40, 3), (-40, 2), (0.02, 0)]:
+            yield tuple(v * (count_scale if isinstance(v, int) else scale) for v in twin)
 
     for probe, twin in exercise.twins:
         before = call(function, probe).numbers
@@ -145,12 +155,12 @@ def ignored_argument(exercise: Function, function: Answer) -> Diagnosis | None:
     ]
     if not ignored:
         return None
-    observed = f"Your result does not depend on the values of {_listed(ignored, 'or')}. It should."
+    observed = f"In every trial, changing {_listed(ignored, 'or')} left your result as it was."
     if names := outside_data(function):
         return Diagnosis(
             "notebook-variable", f"{observed} It takes {_listed(names)} from the notebook."
         )
-    return Diagnosis("ignored-argument", observed)
+    return Diagnosis("ignored-argument", observed, "It goes unused, or its effect cancels out.")
 
 
 def ignored_rows(exercise: Function, function: Answer) -> Diagnosis | None:
@@ -171,8 +181,13 @@ def ignored_rows(exercise: Function, function: Answer) -> Diagnosis | None:
     if not by_row or _ignores(exercise, function, replacing(slice(None))):
         return None  # then it is the argument that is ignored
     for rows, name, which, cause in [
-        (slice(1, None), "first-row-only", "Only the first row", "`return` is inside a loop."),
-        (slice(-1), "last-row-only", "Only the last row", "A loop has `=` in place of `+=`."),
+        (
+            slice(1, None),
+            "first-row-only",
+            "Only the first row",
+            "An index, or `return` inside a loop.",
+        ),
+        (slice(-1), "last-row-only", "Only the last row", "An index, or `=` for `+=` in a loop."),
         (
             slice(1),
             "ignored-row",

@@ -75,7 +75,10 @@ def _explain(evidence: Evidence) -> Verdict:
     diagnosis = next(filter(None, _diagnoses(evidence)), None)
     if evidence.crash:
         probe, error = evidence.crash
-        diagnosis = diagnosis or crashes.likely_cause(error) or Diagnosis(None, "")
+        guess = crashes.likely_cause(error) or Diagnosis(None, "")
+        if guess.mistake == "shape-mismatch":
+            guess = experiments.clashing_arrays(evidence.function) or guess
+        diagnosis = diagnosis or guess
         parts = [crashes.report(error, evidence.function), diagnosis.message, "It was called with:"]
         message = "\n\n".join([*filter(None, parts), _listing(exercise, probe)])
         return Verdict("error", diagnosis.mistake, message)

@@ -33,13 +33,13 @@ _PARTS: list[tuple[Callable[[Array, Array], bool], str, str, str]] = [
         lambda g, e: agree(g, e[0]),
         "first-only",
         "It is the first of the right ones.",
-        "`return` is inside a loop.",
+        "Only the first entry is worked out, or `return` is inside a loop.",
     ),
     (
         lambda g, e: agree(g, e[-1]),
         "last-only",
         "It is the last of the right ones.",
-        "Each overwrites the one before.",
+        "Only the last entry is worked out, or each overwrites the one before.",
     ),
     (lambda g, e: agree(g, e[1:].squeeze()), "first-missing", "Only the first is missing.", ""),
     (lambda g, e: agree(g, e[:-1].squeeze()), "last-missing", "Only the last is missing.", ""),
@@ -84,6 +84,7 @@ _SIZE_FACTORS: list[tuple[Callable[[int, int], float], str, str, str]] = [
     (lambda n, p: (n - 1) / n, "n-minus-one", "(n − 1)/n", "n and n − 1 are confused."),
     (lambda n, p: n / p, "column-count", "n/columns", "The columns are counted, not the rows."),
     (lambda n, p: 1 / p, "column-count", "1/columns", "The entries are counted, not the rows."),
+    (lambda n, p: n * n, "factor-of-n", "n × n", "It multiplies by n, as `1 / 2 * n` does."),
     (lambda n, p: n**0.5, "factor-of-n", "√n", _UNDER_A_ROOT),
     (lambda n, p: n**-0.5, "divided-by-n", "1/√n", _UNDER_A_ROOT),
 ]

@@ -216,6 +216,12 @@ POISSON_GRADIENT = Function(
             "That has an entry for each row. The chain rule has one more link, from z to θ.",
         ),
         Mistake(
+            "no-feature",
+            lambda X, y, t: np.mean(np.exp(X @ t) - y),
+            "That is the intercept's entry alone. Each parameter weights the errors by its own "
+            "column of X.",
+        ),
+        Mistake(
             "loss-for-gradient",
             lambda X, y, t: np.mean(np.exp(X @ t) - y * (X @ t)),
             "That is the loss itself. Differentiate it.",

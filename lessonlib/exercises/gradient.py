@@ -189,6 +189,12 @@ GRADIENT = Function(
             "column.",
         ),
         Mistake(
+            "no-feature",
+            lambda X, y, t: 2 * np.mean(X @ t - y),
+            "That is the intercept's entry alone. Each parameter weights the errors by its own "
+            "column of X.",
+        ),
+        Mistake(
             "squared-residuals",
             lambda X, y, t: 2 / len(y) * X.T @ (X @ t - y) ** 2,
             "You squared the residuals. Differentiating has already removed the square.",

@@ -34,6 +34,13 @@ def _one_at_a_time(X: Array, y: Array, alpha: float, steps: int) -> Array:
     return theta
 
 
+def _in_whole_numbers(X: Array, y: Array, alpha: float, steps: int) -> Array:
+    theta = np.zeros(X.shape[1])
+    for _ in range(steps):
+        theta = np.trunc(theta - alpha * maths.gradient(X, y, theta))
+    return theta
+
+
 DESCENT = Function(
     "descent",
     solution="""
@@ -113,6 +120,11 @@ DESCENT = Function(
             "one-step-over",
             lambda X, y, a, k: _descend(X, y, a, k + 1),
             "You take one step too many. Check the ends of your loop.",
+        ),
+        Mistake(
+            "integer-array",
+            _in_whole_numbers,
+            "θ is an array of integers, so each update loses its fractions. Start it with floats.",
         ),
         Mistake(
             "never-moves",

@@ -231,6 +231,12 @@ LOGISTIC_GRADIENT = Function(
             "You kept the sigmoid's derivative. It cancelled against the logarithm's.",
         ),
         Mistake(
+            "no-feature",
+            lambda X, y, t: np.mean(sigmoid(X @ t) - y),
+            "That is the intercept's entry alone. Each parameter weights the errors by its own "
+            "column of X.",
+        ),
+        Mistake(
             "sigmoid-of-the-error",
             lambda X, y, t: X.T @ sigmoid(X @ t - y) / len(y),
             "You subtracted y inside the sigmoid. Check your brackets.",

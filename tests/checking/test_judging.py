@@ -50,6 +50,7 @@ def with_first_wrong(X, y, t):
         ("mse", lambda y, p: np.sum((y - p) ** 2) / 2, "factor-of-n"),
         ("mse", lambda y, p: maths.mse(y, p) / len(y), "divided-by-n"),
         ("mse", lambda y, p: np.sum((y - p) ** 2) / (len(y) - 1), "n-minus-one"),
+        ("mse", lambda y, p: 1 / 2 * len(y) * np.sum((y - p) ** 2), "factor-of-n"),
         ("mse", lambda y, p: maths.mse(y, p) + 1, "offset"),
         ("mse", maths.rmse, "square-root"),
         ("mse", lambda y, p: (y - p) ** 2, "not-averaged"),
@@ -61,6 +62,7 @@ def with_first_wrong(X, y, t):
         ("mse", lambda y, p: np.mean(np.log(y - p)), "not-finite"),
         ("mse", lambda y, p: np.sum((y - p) ** 2) / n, "notebook-variable"),
         ("mse", lambda y, p: np.mean((leftover - p) ** 2), "notebook-variable"),
+        ("mse", lambda y, p: np.mean((leftover - p) ** 4), "notebook-variable"),
         ("mse", lambda y, p: np.sum((y - p) ** 2) / 5, "fixed-size"),
         ("mse", lambda y, p: f"{maths.mse(y, p)}", "not-numbers"),
         ("mse", lambda y, p: [], "not-numbers"),
@@ -152,6 +154,13 @@ def test_a_coincidence_is_not_offered_as_the_cause(name, answer, mistake, untrue
     verdict = ll.check(name, answer)
     assert verdict.mistake == mistake
     assert untrue not in re.sub(r"(?m)^    line.*", "", verdict.message)
+
+
+def test_an_argument_that_soon_stops_mattering_is_not_called_ignored():
+    def two_steps_at_most(X, y, alpha, steps):
+        return maths.Bowl.of(X, y).theta_after(min(steps, 2), alpha)
+
+    assert ll.check("descent", two_steps_at_most).mistake is None
 
 
 def test_what_was_observed_stands_apart_from_the_guess():

@@ -30,7 +30,7 @@ def test_every_statement_about_every_mutant_is_borne_out(name):
     [
         "Only the last row of `y` and `y_hat` affects your result.",
         "Nothing in the first row of `y` and `y_hat` affects your result.",
-        "Your result does not depend on the values of `y`. It should.",
+        "In every trial, changing `y` left your result as it was.",
         "Your result is always 2 times the right one.",
         "Your result is always too high by 1.5.",
         "It is right when `y` has 3 rows, and wrong at the other sizes tried.",

@@ -206,7 +206,7 @@ def _(case, shape, returned, wanted):
     )
 
 
-@claim(r"Your result does not depend on the values of (.+?)\. It should\.")
+@claim(r"In every trial, changing (.+?) left your result as it was\.")
 def _(case, names):
     return all(case.is_unmoved([place]) for place in case.places(names))
 
