@@ -22,7 +22,7 @@ dependencies:
   - playwright-python>=1.50
   - pyarrow>=22
   - pytest>=9
-  - pytest-xdist>=3.6
+  - pytest-xdist>=3.8
   - python-calamine>=0.6.1
   - pyyaml>=6
   - scikit-learn>=1.9

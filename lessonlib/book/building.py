@@ -12,6 +12,7 @@ from lessonlib.jupyter.lessons import originals
 from lessonlib.kernel import browser_code
 from lessonlib.widgets.view import SHARED_SCRIPTS
 
+FRAMES_EACH = 800  # for an explorer
 SCRIPT = Path("_static", "explorers.js")
 
 
@@ -30,7 +31,7 @@ def build(folder: Path) -> Path:
         _write_static(source)
 
         def write_page(original: Path) -> str:
-            rerun.write(as_page(original, source), source / original.name)
+            rerun.write(as_page(original, source, FRAMES_EACH), source / original.name)
             return original.stem
 
         with ThreadPoolExecutor(2) as pool:  # each waits on a kernel of its own

@@ -15,29 +15,28 @@ from lessonlib.widgets import Again, Explorer, Slider, Switch
 from lessonlib.widgets.controls import Control
 from lessonlib.widgets.film import Film
 
-FRAMES_EACH = 800
 FEWEST_STOPS, MOST_SAMPLES = 3, 15
 _NOTE = "Here the later controls have fewer settings than they do in the notebook."
 
 
-def film_explorers(site: str, lesson: str) -> None:
+def film_explorers(site: str, lesson: str, frames_each: int) -> None:
     """From now on, this kernel displays each explorer as part of a web page."""
     numbers = count(1)
 
     def display(explorer: Explorer) -> dict[str, str]:
         folder = Path("_static", "frames", f"{lesson[:2]}-{next(numbers)}")
-        return {"text/html": publish(explorer, Path(site), folder)}
+        return {"text/html": publish(explorer, Path(site), folder, frames_each)}
 
     shell: Any = get_ipython()
     shell.display_formatter.mimebundle_formatter.for_type(Explorer, display)
 
 
-def publish(explorer: Explorer, site: Path, folder: Path) -> str:
+def publish(explorer: Explorer, site: Path, folder: Path, frames_each: int) -> str:
     """One file holds the whole of the first control, for one setting of the others."""
     (site / folder).mkdir(parents=True)
     frame = explorer.frame()
     (site / folder / "still.png").write_bytes(frame.scene.still())
-    film, opening = thinned(explorer)
+    film, opening = thinned(explorer, frames_each)
     controls, labels = film.describe_controls(), {}
     for others in product(*(range(control["count"]) for control in controls[1:])):
         batch = film.batch([(index, *others) for index in range(controls[0]["count"])])
@@ -69,7 +68,7 @@ def publish(explorer: Explorer, site: Path, folder: Path) -> str:
     )
 
 
-def thinned(explorer: Explorer) -> tuple[Film, list[int]]:
+def thinned(explorer: Explorer, frames_each: int) -> tuple[Film, list[int]]:
     """The film with few enough stops to make every frame, and where its controls stand.
 
     The first control and the switches keep theirs. The others share what room is left, in order.
@@ -77,7 +76,7 @@ def thinned(explorer: Explorer) -> tuple[Film, list[int]]:
     controls, opening = dict(explorer.film.controls), list(explorer.position)
     counts = [about["count"] for about in explorer.film.describe_controls()]
     whole = [axis == 0 or isinstance(c, Switch) for axis, c in enumerate(controls.values())]
-    room = FRAMES_EACH // int(np.prod(counts, where=whole))
+    room = frames_each // int(np.prod(counts, where=whole))
     for axis, (name, control) in enumerate(controls.items()):
         if whole[axis]:
             continue

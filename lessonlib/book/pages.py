@@ -17,9 +17,10 @@ from lessonlib.jupyter.key import exercise_in
 _OF_NO_USE = re.compile(r"ll\.check\([^,]+, \.\.\.\)( +#.*)?|ll\.progress\(\)")
 
 
-def as_page(original: Path, site: Path) -> NotebookNode:
+def as_page(original: Path, site: Path, frames_each: int) -> NotebookNode:
     notebook = rerun.read(original)
-    setup = f"import lessonlib.book.frames as f; f.film_explorers({str(site)!r}, {original.stem!r})"
+    arguments = str(site), original.stem, frames_each
+    setup = f"import lessonlib.book.frames as f; f.film_explorers{arguments!r}"
     notebook.cells.insert(0, new_code_cell(f"{setup}; del f"))
     cells = rerun.execute(notebook, original.parent).cells[1:]
     for cell in (cell for cell in cells if cell.cell_type == "code"):

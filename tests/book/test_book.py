@@ -12,7 +12,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import lessonlib as ll
-from lessonlib.book.frames import FRAMES_EACH, thinned
+from lessonlib.book.building import FRAMES_EACH
+from lessonlib.book.frames import thinned
 from lessonlib.cli import main
 from lessonlib.exercises import tutor
 from lessonlib.jupyter import reveals
@@ -31,7 +32,9 @@ class QuietHandler(SimpleHTTPRequestHandler):
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site") / "the course"
-    main(["book", str(folder)])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("lessonlib.book.building.FRAMES_EACH", 150)  # most of a full build's time
+        main(["book", str(folder)])
     return folder
 
 
@@ -150,7 +153,7 @@ def test_it_will_not_build_over_other_files(tmp_path):
 @pytest.mark.parametrize("name", ll.explore.__all__)
 def test_thinning_keeps_the_opening_and_every_stop_of_the_main_control(name):
     explorer = getattr(ll.explore, name)()
-    film, opening = thinned(explorer)
+    film, opening = thinned(explorer, FRAMES_EACH)
     counts = [about["count"] for about in film.describe_controls()]
     assert film.values(opening) == explorer.values
     assert counts[0] == explorer.film.describe_controls()[0]["count"]

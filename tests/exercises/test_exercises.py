@@ -24,9 +24,10 @@ from lessonlib import maths
 from lessonlib.checking import Choice, Function, Number
 from lessonlib.checking.numbers import as_numbers
 from lessonlib.exercises import tutor
-from lessonlib.jupyter import key, lessons
+from lessonlib.jupyter import key
 from lessonlib.jupyter.lessons import originals
 from tests.support import prose
+from tests.support.names import names_needed_and_bound
 from tests.support.oracles import exact_least_squares
 
 EXERCISES = tutor.exercises
@@ -206,12 +207,6 @@ def test_the_figures_in_circulation_are_recognised(name, figure):
     assert ll.check(name, figure).mistake.startswith("miscopied")
 
 
-def lesson_text(notebook):
-    cells = [c for c in notebook.cells if not key.exercise_in(c) and "ll.progress" not in c.source]
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    return [output.get("text") or output.data["text/plain"] for output in outputs]
-
-
 @pytest.mark.parametrize("lesson", tutor.lessons, ids=lambda lesson: lesson.title[:2])
 class TestEachLesson:
     def test_its_notebook_asks_its_exercises_in_order(self, lesson):
@@ -249,15 +244,16 @@ class TestEachLesson:
             for figure in prose.quoted_figures(words):
                 assert prose.is_borne_out(figure, worked, inputs), (exercise.name, figure[0])
 
-    def test_it_runs_with_each_worked_solution_in_place(self, lesson):
-        notebook = key.solved(lessons.find(lesson.title[:2]))
-        solved = list(filter(key.exercise_in, notebook.cells))
-        # No solution overwrites a lesson's variable.
-        assert lesson_text(notebook) == lesson_text(NOTEBOOKS[lesson.title[:2]])
-        assert len(solved) == len(lesson.exercises)
-        assert {cell.outputs[0].data["text/plain"].split("\n")[0] for cell in solved} == {
-            "✓ Correct."
-        }
+    def test_each_solution_passes_in_its_place_and_overwrites_nothing_needed_later(self, lesson):
+        is_from_solution = {}
+        for cell in (c for c in NOTEBOOKS[lesson.title[:2]].cells if c.cell_type == "code"):
+            exercise = key.exercise_in(cell)
+            needed, bound = names_needed_and_bound(exercise.code if exercise else cell.source)
+            assert [name for name in needed if is_from_solution.get(name)] == []
+            if exercise:
+                assert needed <= set(is_from_solution)
+                assert ll.check(exercise.name, exercise.answer)
+            is_from_solution |= dict.fromkeys(bound, bool(exercise))
 
 
 def test_the_course_has_its_fixed_names_and_no_favourite_letter():

@@ -1,12 +1,11 @@
-"""Every explorer, driven in its own lesson in JupyterLab, and each kind of control in detail."""
+"""Every explorer, driven in JupyterLab, and each kind of control in detail."""
 
 import re
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from lessonlib.jupyter.lessons import originals
+import lessonlib as ll
 from tests.support import lab
 
 expect.set_options(timeout=30_000)
@@ -39,22 +38,20 @@ def drive_by_keyboard(explorer):
         expect(button).to_have_attribute("aria-pressed", "true")
 
 
-@pytest.mark.parametrize("lesson", originals(), ids=lambda path: path.stem)
-def test_each_lesson_runs_and_its_explorers_follow_the_keyboard(page, link, lesson):
-    errors = []
-    lab.open_notebook(page, link, lesson.name)
+def test_every_explorer_follows_the_keyboard(page, link, tmp_path):
+    errors, cells = [], [f"ll.explore.{name}()" for name in ll.explore.__all__]
+    lab.write_notebook(tmp_path / "lessons/all.ipynb", "import lessonlib as ll", *cells)
+    lab.open_notebook(page, link, "all.ipynb")
     page.on("pageerror", lambda error: errors.append(error))
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     lab.run_all(page)
-    lab.open_reveals(page)
     driven = 0
     for explorer in lab.explorers(page):
         box, notebook = explorer.bounding_box(), page.locator(lab.NOTEBOOK).bounding_box()
         assert box["x"] + box["width"] <= notebook["x"] + notebook["width"]
         drive_by_keyboard(explorer)
         driven += 1
-    code = [cell.source for cell in nbformat.read(lesson, 4).cells if cell.cell_type == "code"]
-    assert driven == sum("ll.explore." in source for source in code)
+    assert driven == len(cells)
     expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
     assert errors == []
 

@@ -46,6 +46,7 @@ def test_dragging_alpha_in_lesson_04(page, link, tmp_path):
     expect(page.locator(".jp-Dialog, .Toastify__toast")).to_have_count(0)
 
     lab.open_notebook(page, link, "04_gradient_descent.ipynb")
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     lab.run_all(page)
     reveal = lab.scroll_to(page, ".jp-MarkdownCell:has(h4:has-text('learning-rate slider'))")
     reveal.get_by_role("button", name="cells hidden").click()

@@ -1,12 +1,9 @@
 """No lesson shows an exercise's answer until the learner opens a reveal."""
 
 import ast
-import builtins
 import re
 from contextlib import suppress
 from decimal import Decimal
-from dis import get_instructions
-from types import CodeType
 
 import nbformat
 import numpy as np
@@ -20,6 +17,7 @@ from lessonlib.jupyter import reveals
 from lessonlib.jupyter.key import exercise_in
 from lessonlib.jupyter.lessons import originals
 from tests.support import prose
+from tests.support.names import names_needed_and_bound
 
 LESSONS = {path.name[:2]: nbformat.read(path, as_version=4).cells for path in originals()}
 
@@ -85,20 +83,6 @@ def functions_given_away(cells):
             is_quoted = any(len(f) > 8 and f in ast.unparse(tree) for f in formulas)
             if is_quoted or any(ll.check(exercise.name, f) for f in names.values() if callable(f)):
                 yield exercise.name, i
-
-
-def names_needed_and_bound(source):
-    def globals_read(code):
-        own = {step.argval for step in get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-        return own.union(*(globals_read(c) for c in code.co_consts if isinstance(c, CodeType)))
-
-    code, needed, bound = compile(source, "cell", "exec"), set(), set()
-    for step in get_instructions(code):
-        if step.opname == "STORE_NAME":
-            bound.add(step.argval)
-        elif step.opname == "LOAD_NAME" and step.argval not in bound:
-            needed.add(step.argval)
-    return (needed | (globals_read(code) - bound)) - set(dir(builtins)), bound
 
 
 def names_taken_from_reveals(cells):

@@ -1,5 +1,6 @@
 """Run `lessonlib start` and drive it in Chromium. The benchmarks use this too."""
 
+import json
 import os
 import re
 import shutil
@@ -11,6 +12,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import ProxyHandler, Request, build_opener
 
 import nbformat
 from playwright.sync_api import sync_playwright
@@ -65,6 +67,13 @@ def running(home: Path, *command, ready=_LINK, **variables):
 
 def running_lab(home: Path, *arguments):
     return running(home, sys.executable, "-m", "lessonlib", "start", *arguments)
+
+
+def shut_down_kernels(link):
+    address, fetch = urlsplit(link), build_opener(ProxyHandler({})).open
+    sessions = f"http://{address.netloc}/api/sessions"
+    for session in json.load(fetch(f"{sessions}?{address.query}")):
+        fetch(Request(f"{sessions}/{session['id']}?{address.query}", method="DELETE"))
 
 
 @contextmanager
@@ -145,9 +154,9 @@ def scroll_to(page, selector):
     panel = page.locator(f"{NOTEBOOK} .jp-WindowedPanel-outer")
     target = page.locator(f"{NOTEBOOK} {selector}").first
     for top in range(0, 30_000, 400):
-        panel.evaluate("(panel, top) => panel.scrollTo(0, top)", top)
-        page.wait_for_timeout(100)
         if target.is_visible():
             break
+        panel.evaluate("(panel, top) => panel.scrollTo(0, top)", top)
+        page.wait_for_timeout(100)
     target.scroll_into_view_if_needed()
     return target

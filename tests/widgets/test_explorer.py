@@ -132,7 +132,7 @@ def test_running_a_cell_again_lets_go_of_what_it_showed_before(monkeypatch):
     def display(cell, run):
         request = {"metadata": {"cellId": cell}, "header": {"msg_id": run}}
         shell = SimpleNamespace(parent_header=request)
-        monkeypatch.setattr("lessonlib.kernel.get_ipython", lambda: shell)
+        monkeypatch.setattr("IPython.get_ipython", lambda: shell)
         explorer = ll.explore.new_samples()
         explorer._repr_mimebundle_()
         return explorer, weakref.ref(explorer.frame().scene.figure)
