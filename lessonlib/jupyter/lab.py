@@ -4,12 +4,15 @@ import os
 import secrets
 from pathlib import Path
 
+from jupyter_server.serverapp import ServerApp
 from jupyterlab.labapp import LabApp
 from traitlets.config import Config
 from traitlets.config.loader import KVArgParseConfigLoader
 
 from lessonlib.checking.store import FOLDER_NAME, FOLDER_VARIABLE
 from lessonlib.jupyter.lessons import originals
+
+LOOPBACK = "127.0.0.1"
 
 
 def read_options(arguments: list[str]) -> tuple[Config, list[str]]:
@@ -21,14 +24,14 @@ def read_options(arguments: list[str]) -> tuple[Config, list[str]]:
 def serve(folder: Path, options: list[str]) -> None:
     """Run JupyterLab in `folder` until it is stopped.
 
-    The defaults go on Jupyter's command line, where they outrank any configuration file that
-    opens the server to others. Only the learner's own `options` outrank them.
+    No configuration file can open the server to others. Only the learner's own `options` can.
     """
+    token = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
     defaults = {
-        "ServerApp.ip": "127.0.0.1",
+        "ServerApp.ip": LOOPBACK,
         "ServerApp.allow_root": True,
         "ServerApp.root_dir": folder,
-        "IdentityProvider.token": os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24),
+        "IdentityProvider.token": token,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",  # the usual one asks a package registry for a list
         "LabApp.default_url": f"/lab/tree/{originals()[0].name}",
@@ -38,7 +41,16 @@ def serve(folder: Path, options: list[str]) -> None:
     chosen = {name for section in read_options(options)[0].values() for name in section}
     arguments = [f"--{key}={v}" for key, v in defaults.items() if key.split(".")[1] not in chosen]
     os.environ.setdefault(FOLDER_VARIABLE, str(folder / FOLDER_NAME))  # wherever a notebook moves
-    server = LabApp.initialize_server(argv=[*arguments, *options])
-    if "token" not in chosen:
-        server.identity_provider.token_generated = True  # or the printed link would leave it out
-    server.start()
+
+    class PrivateServer(ServerApp):
+        def init_httpserver(self) -> None:
+            # A file can set these under names that outrank the command line, so set the result.
+            if "ip" not in chosen:
+                self.ip = LOOPBACK
+            if "token" not in chosen:
+                self.identity_provider.token = token
+                self.identity_provider.token_generated = True  # or the link would leave it out
+            super().init_httpserver()
+
+    LabApp.serverapp_class = PrivateServer
+    LabApp.initialize_server(argv=[*arguments, *options]).start()

@@ -1,12 +1,15 @@
 """Where the lessons are, and keeping a learner's own copies of them."""
 
 import json
+import os
 from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
+
+from lessonlib.jupyter.files import replace_text
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -54,11 +57,8 @@ def update(folder: Path) -> Changes:
         stamped, present = _history(copy)
         if fingerprint(latest) in {stamped, present}:
             continue
-        if present and stamped == present and not copy.is_symlink():
-            temporary = copy.with_name(f".{copy.name}.new")
-            temporary.unlink(missing_ok=True)
-            _create(temporary, latest)
-            temporary.replace(copy)  # in one step, so that a full disk costs nothing
+        if present and stamped == present and _is_ours_to_replace(copy):
+            replace_text(copy, _as_text(latest))
             changes.refreshed.append(copy)
         else:
             changes.kept.append(copy)
@@ -70,6 +70,10 @@ def clean_copy(original: Path, folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     names = (f"{original.stem}_clean{n if n > 1 else ''}.ipynb" for n in count(1))
     return next(folder / name for name in names if _create(folder / name, _stamped(original)))
+
+
+def _is_ours_to_replace(copy: Path) -> bool:
+    return not copy.is_symlink() and os.access(copy, os.W_OK)
 
 
 def _stamped(original: Path) -> dict[str, Any]:
@@ -92,6 +96,10 @@ def _history(copy: Path) -> tuple[str | None, str | None]:
         return None, None  # whatever it is, it is the learner's
 
 
+def _as_text(notebook: dict[str, Any]) -> str:
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+
+
 def _create(path: Path, notebook: dict[str, Any]) -> bool:
     """Write a new file, unless the name is taken."""
     try:
@@ -100,7 +108,7 @@ def _create(path: Path, notebook: dict[str, Any]) -> bool:
         return False
     try:
         with file:
-            file.write(json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n")
+            file.write(_as_text(notebook).encode())
     except BaseException:
         path.unlink()  # half a lesson would pass for the learner's own file ever after
         raise

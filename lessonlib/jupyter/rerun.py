@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 
 from lessonlib.checking.store import FOLDER_VARIABLE, OFF
 from lessonlib.jupyter import reveals
+from lessonlib.jupyter.files import replace_text
 from lessonlib.jupyter.saving import keep_stills
 
 CELL_SECONDS = 120
@@ -26,7 +27,7 @@ def read(path: Path) -> NotebookNode:
 
 
 def write(notebook: NotebookNode, path: Path) -> None:
-    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    replace_text(path, nbformat.writes(notebook) + "\n")
 
 
 def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
@@ -43,7 +44,10 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
     client.execute(env=os.environ | REPEATABLE)
     keep_stills(notebook)
     reveals.fold(notebook.cells)
-    notebook.metadata = nbformat.from_dict(METADATA)
+    # Running fills in the language's version, which differs between machines.
+    notebook.metadata = nbformat.from_dict(
+        METADATA | notebook.metadata | {"language_info": METADATA["language_info"]}
+    )
     return notebook
 
 

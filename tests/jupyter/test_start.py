@@ -69,9 +69,15 @@ def test_a_read_only_folder_gets_a_plain_message(served, monkeypatch):
         main(["start"])
 
 
-def test_it_serves_privately_with_no_browser_a_taken_port_and_a_lax_configuration(tmp_path):
+@pytest.mark.parametrize(
+    "lax",
+    [
+        {"ServerApp": {"ip": "0.0.0.0", "token": ""}, "IdentityProvider": {"token": ""}},
+        {"LabApp": {"ip": "127.0.0.2"}, "PasswordIdentityProvider": {"token": ""}},
+    ],
+)
+def test_it_serves_privately_with_no_browser_a_taken_port_and_a_lax_configuration(tmp_path, lax):
     (tmp_path / ".jupyter").mkdir()
-    lax = {"ServerApp": {"ip": "0.0.0.0", "token": ""}, "IdentityProvider": {"token": ""}}
     (tmp_path / ".jupyter/jupyter_server_config.json").write_text(json.dumps(lax))
     with socket.socket() as blocker:
         with suppress(OSError):  # already taken will do as well

@@ -10,6 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from lessonlib.cli import main
 from lessonlib.jupyter.lessons import originals
+from lessonlib.jupyter.rerun import METADATA
 from lessonlib.jupyter.saving import pre_save_hook
 from lessonlib.kernel import HAS_STILL, WIDGET_VIEW
 from tests.support.lab import write_notebook
@@ -87,6 +88,25 @@ def test_a_failed_rerun_loses_nothing(tmp_path):
     with pytest.raises(SystemExit, match="ZeroDivisionError"):
         main(["rerun", str(path)])
     assert path.read_bytes() == before
+
+
+def test_a_rerun_keeps_the_metadata_and_survives_a_failed_write(tmp_path):
+    resource = pytest.importorskip("resource")
+    path = tmp_path / "mine.ipynb"
+    authors = {"authors": [{"name": "the instructor"}]}
+    nbformat.write(new_notebook(cells=[new_code_cell("'x' * 99_000")], metadata=authors), path)
+    path.chmod(0o640)
+    before = path.read_bytes()
+    failed = subprocess.run(
+        [sys.executable, "-B", "-m", "lessonlib", "rerun", path],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (64_000, 64_000)),
+        capture_output=True,
+    )
+    assert b"left as it was" in failed.stderr
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
+    main(["rerun", str(path)])
+    assert nbformat.read(path, 4).metadata == METADATA | authors
+    assert path.stat().st_mode & 0o777 == 0o640
 
 
 def test_saving_drops_our_widgets_and_no_others():
