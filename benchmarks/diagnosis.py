@@ -6,7 +6,7 @@ Run as `python -m benchmarks.diagnosis`. docs/diagnosis.md gives the figures.
 import argparse
 import time
 from io import BytesIO
-from itertools import product
+from itertools import chain, product
 from statistics import median
 from zlib import crc32
 
@@ -46,7 +46,7 @@ def uneven(rng, n, levels):
     return rng.choice(levels, n, p=shares / shares.sum())
 
 
-def bend(shape, X):
+def nonlinear_part(shape, X):
     """The part of `shape` that no plane can fit, with an SD of 1."""
     missed = ll.fit_linear(X, shape).residuals
     return missed / missed.std()
@@ -61,23 +61,27 @@ def ranked(X):
     return along(stats.rankdata(X, axis=0))
 
 
-def echo(fresh):
+def autocorrelated(fresh):
+    """AR(1) noise with a correlation of 0.6 and an SD of 1, made from independent draws."""
     return signal.lfilter([0.8], [1, -0.6], np.append(fresh[0] / 0.8, fresh[1:]))
 
 
 # For each fault: the assumption that it breaks, and the noise, made from normal draws e.
 FAULTS = {
     "none": (None, lambda rng, X, e: e),
-    "parabola": ("linearity", lambda rng, X, e: e + 0.5 * bend(along(X) ** 2, X)),
-    "logarithm": ("linearity", lambda rng, X, e: e + 0.5 * bend(np.log(along(X) + 0.05), X)),
+    "parabola": ("linearity", lambda rng, X, e: e + 0.5 * nonlinear_part(along(X) ** 2, X)),
+    "logarithm": (
+        "linearity",
+        lambda rng, X, e: e + 0.5 * nonlinear_part(np.log(along(X) + 0.05), X),
+    ),
     "three waves": (
         "linearity",
-        lambda rng, X, e: e + 0.5 * bend(np.sin(6 * np.pi * ranked(X)), X),
+        lambda rng, X, e: e + 0.5 * nonlinear_part(np.sin(6 * np.pi * ranked(X)), X),
     ),
-    "step": ("linearity", lambda rng, X, e: e + 0.5 * bend(ranked(X) > 0.5, X)),
+    "step": ("linearity", lambda rng, X, e: e + 0.5 * nonlinear_part(ranked(X) > 0.5, X)),
     "funnel": ("homoscedasticity", lambda rng, X, e: e * (1 + 3 * along(X))),
     "funnel by rank": ("homoscedasticity", lambda rng, X, e: e * 4 ** ranked(X)),
-    "AR(1)": ("independence", lambda rng, X, e: echo(e)),
+    "AR(1)": ("independence", lambda rng, X, e: autocorrelated(e)),
     "exponential": ("normality", lambda rng, X, e: rng.exponential(size=len(e))),
     "t(3)": ("normality", lambda rng, X, e: rng.standard_t(3, len(e))),
 }
@@ -121,33 +125,38 @@ def named_and_alone(fault, found):
     )
 
 
-def print_table(title, rows, cell, kinds=FEATURES):
-    print(f"\n{title}\n\n| | {' | '.join(kinds)} |\n|---|{'---|' * len(kinds)}")
-    for label, row in rows.items():
-        print(f"| {label} | {' | '.join(cell(kind, *row) for kind in kinds)} |", flush=True)
+def print_table(title, rows, runs, seed, kinds=FEATURES):
+    """`rows` gives (fault, n, d, model) for each label. The last column pools the others."""
+    print(f"\n{title}, of {runs} in each cell\n")
+    print(f"| | {' | '.join(kinds)} | all |\n|---|---|{'---|' * len(kinds)}")
+    for label, (fault, n, d, model) in rows.items():
+        cells = [simulate(fault, kind, n, d, runs, seed, model) for kind in kinds]
+        rates = (percentages(fault, found) for found in [*cells, list(chain(*cells))])
+        print(f"| {label} | {' | '.join(rates)} |", flush=True)
+
+
+def percentages(fault, found):
+    if fault == "none":
+        return f"{100 * false_alarms(found):.1f}"
+    return " / ".join(f"{100 * rate:.0f}" for rate in named_and_alone(fault, found))
 
 
 def print_rates(runs, seed):
-    def alarms(kind, n, d, model):
-        return f"{100 * false_alarms(simulate('none', kind, n, d, 2 * runs, seed, model)):.1f}"
-
-    def catches(kind, fault, d, model):
-        rates = named_and_alone(fault, simulate(fault, kind, 200, d, runs, seed, model))
-        return "{:.0f} / {:.0f}".format(*(100 * rate for rate in rates))
-
     sizes = {
         "linear": [(10, 1), (30, 3), (60, 10), (200, 1), (200, 5), (2000, 3)],
         "logistic": [(50, 2), (200, 5), (2000, 3)],
     }
     for model, faults in ("linear", list(FAULTS)[1:]), ("logistic", ["parabola"]):
-        rows = {f"n = {n}, d = {d}": (n, d, model) for n, d in sizes[model]}
-        print_table(f"Sound {model} fits: % with any violation, of {2 * runs}", rows, alarms)
-        rows = {f"{fault}, d = {d}": (fault, d, model) for fault, d in product(faults, (1, 5))}
-        print_table(f"Faulty {model} fits, n = 200: % named / alone, of {runs}", rows, catches)
-    rows = {f"n = {n}": (n, 1, "linear") for n in (40, 200)}
-    print_table(
-        f"Sound fits with a category: % with any violation, of {2 * runs}", rows, alarms, GROUPS
-    )
+        rows = {f"n = {n}, d = {d}": ("none", n, d, model) for n, d in sizes[model]}
+        print_table(f"Sound {model} fits: % with any violation", rows, 2 * runs, seed)
+        rows = {f"{fault}, d = {d}": (fault, 200, d, model) for fault, d in product(faults, (1, 5))}
+        print_table(f"Faulty {model} fits, n = 200: % named / named alone", rows, runs, seed)
+    rows = {f"n = {n}": ("none", n, 1, "linear") for n in (40, 200)}
+    print_table("Sound fits with a category: % with any violation", rows, 2 * runs, seed, GROUPS)
+    # Few rows reach the ends of these features, so the SD of most changes far less than fourfold.
+    kinds = ["normal", "skewed", "correlated"]
+    rows = {"funnel, d = 5": ("funnel", 200, 5, "linear")}
+    print_table("The hardest funnels: % named / named alone", rows, 10 * runs, seed, kinds)
 
 
 def direct_checks(X, y):
@@ -208,7 +217,7 @@ def print_timings(rounds):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["rates", "timings"])
-    parser.add_argument("--runs", type=int, default=50, help="for each fault; twice this if sound")
+    parser.add_argument("--runs", type=int, default=50, help="for a fault; some tables take more")
     parser.add_argument("--rounds", type=int, default=1, help="for each timing")
     parser.add_argument("--seed", type=int, default=2027)
     options = parser.parse_args()

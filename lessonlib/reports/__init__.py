@@ -1,5 +1,5 @@
 """Results that display as words and pictures together."""
 
-from lessonlib.reports.report import Report, diagnose
+from lessonlib.reports.diagnosis import Report, diagnose
 
 __all__ = ["Report", "diagnose"]

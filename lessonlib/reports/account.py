@@ -9,9 +9,9 @@ import numpy as np
 from lessonlib.formatting import format_list, format_value
 from lessonlib.models import LinearFit
 from lessonlib.models.fit import plainly
-from lessonlib.reports.layout import wrap
+from lessonlib.reports.diagnosis.layout import wrap
+from lessonlib.reports.diagnosis.wording import PLAIN_NAMES
 from lessonlib.reports.listing import plain_value
-from lessonlib.reports.wording import PLAIN_NAMES
 
 if TYPE_CHECKING:
     from lessonlib.reports.analysis import Analysis

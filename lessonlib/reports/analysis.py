@@ -12,7 +12,7 @@ from lessonlib.data.encoding import text_levels
 from lessonlib.models import LinearFit, LogisticFit, fit_linear, fit_logistic
 from lessonlib.models.holdout import HeldOut, hold_out
 from lessonlib.reports import account, listing
-from lessonlib.reports.report import Report, diagnose
+from lessonlib.reports.diagnosis import Report, diagnose
 from lessonlib.reports.rows import choose_rows
 
 if TYPE_CHECKING:

@@ -55,7 +55,7 @@ def test_names_stay_text():
         assert html.startswith('<div class="tex2jax_ignore mathjax_ignore"')
 
 
-def test_a_crowd_keeps_its_pattern_and_its_strays():
+def test_a_crowd_keeps_its_pattern_and_its_outliers():
     x = rng.uniform(-1, 1, 50_000)
     y = x**2 + rng.normal(size=len(x))
     y[[10, 20]] = 500, -8

@@ -1,7 +1,9 @@
-"""Judge a fit's assumptions. `lessonlib.reports` displays the result."""
+"""Test a fit's assumptions. The results are numbers, which `lessonlib.reports` puts into words.
 
-from lessonlib.models.diagnosis.examine import examine
-from lessonlib.models.diagnosis.features import Feature
-from lessonlib.models.diagnosis.results import Diagnosis, InfluentialRow, Residuals, Verdict
+Start at `examine.py`, which runs the tests in order. Each kind of fault has a module of its own,
+and they share `regression.py`, `features.py` and `findings.py`.
+"""
 
-__all__ = ["Diagnosis", "Feature", "InfluentialRow", "Residuals", "Verdict", "examine"]
+from lessonlib.models.diagnosis.examine import Diagnosis, examine
+
+__all__ = ["Diagnosis", "examine"]

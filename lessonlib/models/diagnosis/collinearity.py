@@ -1,4 +1,4 @@
-"""Columns that say nearly the same thing."""
+"""Collinearity: which columns nearly follow from the others?"""
 
 from dataclasses import replace
 
@@ -14,10 +14,10 @@ LARGE_VIF = 10
 
 def collinear_terms(columns: Columns) -> dict[str, float]:
     """Each term whose VIF is large, the largest first."""
-    # With no intercept one category keeps all its indicators, whose adding up to 1 does no harm.
-    spare = {e.terms[0] for e in columns.encodings if not e.has_baseline}
-    if spare:
-        kept = [j for j, name in enumerate(columns.names) if name not in spare]
+    # With no intercept, one category keeps all its indicators. They add up to 1, harmlessly.
+    baselines = {e.terms[0] for e in columns.encodings if not e.has_baseline}
+    if baselines:
+        kept = [j for j, name in enumerate(columns.names) if name not in baselines]
         names = tuple(columns.names[j] for j in kept)
         columns = replace(columns, values=columns.values[:, kept], names=names)
     try:

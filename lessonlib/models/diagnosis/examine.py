@@ -1,19 +1,72 @@
-"""From a fit to its diagnosis."""
+"""From a fit to its diagnosis: run the tests in an order that blames each fault only once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
+from lessonlib.maths import Array
+from lessonlib.models.diagnosis.autocorrelation import Autocorrelation, check_autocorrelation
 from lessonlib.models.diagnosis.collinearity import collinear_terms
-from lessonlib.models.diagnosis.features import Feature
-from lessonlib.models.diagnosis.influence import most_influential
-from lessonlib.models.diagnosis.linear import judge_linear
-from lessonlib.models.diagnosis.logistic import judge_logistic
-from lessonlib.models.diagnosis.results import Diagnosis
-from lessonlib.models.diagnosis.strays import far_values
+from lessonlib.models.diagnosis.features import SAMPLE_ROWS, Feature, features_of, with_fitted
+from lessonlib.models.diagnosis.findings import THRESHOLDS, TOO_FEW_ROWS, Finding, Untested
+from lessonlib.models.diagnosis.heteroscedasticity import check_heteroscedasticity
+from lessonlib.models.diagnosis.influence import (
+    InfluentialRow,
+    Outliers,
+    cooks_distances,
+    find_outliers,
+    most_influential,
+)
+from lessonlib.models.diagnosis.nonlinearity import (
+    check_nonlinearity,
+    find_missing_terms,
+    rests_on_one_row,
+    retest,
+    retest_by_likelihood,
+)
+from lessonlib.models.diagnosis.normality import check_normality
+from lessonlib.models.diagnosis.regression import Regression
 from lessonlib.models.linear import LinearFit
 from lessonlib.models.logistic import LogisticFit
+from lessonlib.models.newton import maximise_likelihood
+from lessonlib.models.solver import EPSILON
 
-_RIDGE = "Ridge tilts the residuals on purpose, so the tests use the fit without its penalty."
-_WEIGHTS = "Each residual is multiplied by the root of its weight, which should even out the noise."
+# Noise this small beside a curve may be only the part of the curve that a spline missed.
+NEGLIGIBLE_NOISE = 0.02
+UNORDERED = Untested("not judged", "unordered")
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    """What the plots show. An exact or separated fit has no Cook's distances or leverage."""
+
+    values: Array
+    fitted: Array
+    features: tuple[Feature, ...]
+    cooks_distance: Array | None = None
+    leverage: Array | None = None
+    is_weighted: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Diagnosis:
+    """`findings` is keyed by assumption, and `collinear` gives the VIF of each collinear term."""
+
+    model: Literal["linear", "logistic"]
+    target: str
+    ordered: bool
+    is_ridge: bool
+    findings: Mapping[str, Finding]
+    influential: tuple[InfluentialRow, ...]
+    outliers: tuple[Outliers, ...]
+    collinear: Mapping[str, float]
+    residuals: Residuals
+
+    @property
+    def violations(self) -> set[str]:
+        return {name for name, finding in self.findings.items() if finding.status == "violated"}
 
 
 def examine(fit: LinearFit | LogisticFit, *, ordered: bool = False) -> Diagnosis:
@@ -24,19 +77,113 @@ def examine(fit: LinearFit | LogisticFit, *, ordered: bool = False) -> Diagnosis
         )
     if not isinstance(ordered, bool | np.bool_):
         raise TypeError("ordered must be True or False. Sort the rows by time before you fit.")
-    columns, ordered = fit._observed.features, bool(ordered)
-    verdicts, shown = (
-        judge_linear(fit, ordered) if isinstance(fit, LinearFit) else judge_logistic(fit)
+    columns, target = fit._observed.features, Feature(fit.target, fit._observed.y)
+    findings, residuals = (
+        _examine_linear(fit, ordered) if isinstance(fit, LinearFit) else _examine_logistic(fit)
     )
-    target = Feature(fit.target, fit._observed.y)
     return Diagnosis(
         model="linear" if isinstance(fit, LinearFit) else "logistic",
         target=fit.target,
-        ordered=ordered,
-        verdicts=verdicts,
-        influential=most_influential(shown, columns),
-        strays=far_values([*shown.features, target], columns),
+        ordered=bool(ordered),
+        is_ridge=fit.ridge > 0,
+        findings=dict(zip(THRESHOLDS, findings, strict=True)),
+        influential=tuple(most_influential(residuals.cooks_distance, residuals.leverage, columns)),
+        outliers=tuple(find_outliers([*residuals.features, target], columns)),
         collinear=collinear_terms(columns),
-        notes=(_RIDGE,) * (fit.ridge > 0) + (_WEIGHTS,) * shown.is_weighted,
-        residuals=shown,
+        residuals=residuals,
     )
+
+
+def _examine_linear(fit: LinearFit, ordered: bool) -> tuple[list[Finding], Residuals]:
+    y, features = fit._observed.y, features_of(fit._observed.features)
+    root_weights = fit._root_weights / np.sqrt(np.mean(fit._root_weights**2))
+    model = Regression.of(fit, root_weights * fit.residuals, root_weights)
+    is_weighted = fit._weights is not None
+    if model.df_resid <= 0 or _is_exact(fit, model):
+        exact = Untested("not judged", "exact fit" if np.ptp(y) else "constant target")
+        untested = exact if model.df_resid > 0 else TOO_FEW_ROWS
+        zeros = Residuals(np.zeros(len(y)), y, features, is_weighted=is_weighted)
+        return [untested, *_noise_untested(untested, ordered)], zeros
+    fitted = y - model.residuals / root_weights if fit.ridge else fit.fitted
+    distances = cooks_distances(model)
+    residuals = Residuals(model.residuals, fitted, features, distances, model.leverage, is_weighted)
+    return _check_assumptions(model, with_fitted(features, fitted), ordered), residuals
+
+
+def _is_exact(fit: LinearFit, model: Regression) -> bool:
+    """Whether the residuals are no more than the rounding of the numbers that made them."""
+    x, y = fit._observed.features.values, fit._observed.y
+    largest = np.maximum(x.max(axis=0), -x.min(axis=0))
+    rounding = EPSILON * (np.abs(y).max() + largest @ np.abs(fit.theta[fit.has_intercept :]))
+    refitting = 1e-9 * fit.rmse if fit.ridge else 0  # undoing the penalty adds rounding of its own
+    return bool(np.sqrt(np.mean(model.residuals**2)) <= 16 * rounding + refitting)
+
+
+def _check_assumptions(
+    model: Regression, features: tuple[Feature, ...], ordered: bool
+) -> list[Finding]:
+    """Linearity comes first, and the noise is judged with any missing terms added."""
+    tests, mended = find_missing_terms(model, features, ordered=ordered)
+    if mended.sum_of_squares < NEGLIGIBLE_NOISE**2 * model.sum_of_squares:
+        noise = _noise_untested(Untested("not judged", "negligible noise"), ordered)
+        return [check_nonlinearity(tests, model.df_resid), *noise]
+    noise, sd, rho = _check_noise(mended, features, ordered)
+    if mended is not model and (rho or sd is not None):
+        # Faults in the noise can pass for a curve, so the curve must survive allowing for them.
+        tests = retest(tests, model.gls(sd, rho))
+        if not any(test.is_missing for test in tests):
+            noise = _check_noise(model, features, ordered)[0]
+    is_frail = bool(tests) and rests_on_one_row(tests[0], model)
+    linearity = check_nonlinearity(tests, model.df_resid, rests_on_one_row=is_frail)
+    return [linearity, *noise]
+
+
+def _check_noise(
+    model: Regression, features: tuple[Feature, ...], ordered: bool
+) -> tuple[list[Finding], Array | None, float]:
+    """The last three findings, and the SDs and autocorrelation that their tests allowed for."""
+    independence, rho = check_autocorrelation(model) if ordered else UNORDERED, 0.0
+    if isinstance(independence, Autocorrelation) and independence.status == "violated":
+        rho = independence.rho
+    uncorrelated = model.gls(rho=rho)
+    equal_variance, sd = check_heteroscedasticity(uncorrelated, features)
+    normality = check_normality(uncorrelated if sd is None else model.gls(sd, rho))
+    return [independence, equal_variance, normality], sd, rho
+
+
+def _noise_untested(untested: Untested, ordered: bool) -> list[Finding]:
+    return [untested if ordered else UNORDERED, untested, untested]
+
+
+def _examine_logistic(fit: LogisticFit) -> tuple[list[Finding], Residuals]:
+    """Near its best, a logistic fit is a weighted regression on Pearson's residuals."""
+    fit = _without_penalty(fit)
+    y, p, features = fit._observed.y, fit.fitted, features_of(fit._observed.features)
+    noise = [Untested("does not apply", "labels")] * 3
+    if fit.ridge:
+        return [Untested("not judged", "needs penalty"), *noise], Residuals(y - p, p, features)
+    scores, signs = np.clip(fit._scores, -30, 30), 2 * y - 1
+    # (y − p) / √(p(1 − p)) and its denominator, in forms that stay accurate in the tails.
+    pearson, root_weights = signs * np.exp(-signs * scores / 2), 0.5 / np.cosh(scores / 2)
+    model = Regression.of(fit, pearson, root_weights)
+    # A few surprising labels would always seem to make a step or a wave, so those are not tried.
+    tests = find_missing_terms(model, with_fitted(features, fit._scores), fine=False)[0]
+    if len(y) <= SAMPLE_ROWS:  # with more, the first test is accurate, and refitting is slow
+        tests = [retest_by_likelihood(t, model, y) if t.is_missing else t for t in tests]
+    rarer = int(min(y.sum(), len(y) - y.sum()))  # the rarer class limits what can be learnt
+    linearity = check_nonlinearity(tests, rarer - len(model.basis))
+    # The linear formula divides by an estimate of the variance, which here is known to be 1.
+    variance = pearson @ pearson / model.df_resid
+    distances = cooks_distances(replace(model, residuals=pearson)) * variance
+    return [linearity, *noise], Residuals(y - p, p, features, distances, model.leverage)
+
+
+def _without_penalty(fit: LogisticFit) -> LogisticFit:
+    """The same fit if it has no penalty, or cannot do without one."""
+    if not fit.ridge:
+        return fit
+    try:
+        solution = maximise_likelihood(fit._observed, fit.has_intercept, 0)
+    except ValueError:
+        return fit
+    return LogisticFit(fit._observed, solution, 0)

@@ -1,4 +1,4 @@
-"""The user's columns, as things along which residuals might bend or spread."""
+"""The user's columns, along which the residuals might curve or change their spread."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lessonlib.data.inputs import Columns
-from lessonlib.formatting import format_value
 from lessonlib.maths import Array
 
 FITTED = "the fitted values"
@@ -36,14 +35,15 @@ class Feature:
     def standardised(self) -> Array:
         return np.asarray((self.values - self.values.mean()) / (self.values.std() or 1))
 
-    def written(self, value: float, digits: int) -> str:
-        return format_value(value, "date" if self.is_date else "number", digits)
+    @cached_property
+    def ranks(self) -> Array:
+        return ranks_of(self.standardised)
 
-    def at(self, rows: Rows) -> Self:
+    def subset(self, rows: Rows) -> Self:
         return self if isinstance(rows, slice) else replace(self, values=self.values[rows])
 
     def spline(self, knots: int, degree: int = 3) -> Array:
-        """A row for each piece of a flexible curve, with knots where the values are dense."""
+        """A B-spline basis, one function in each row, with knots at evenly spaced quantiles."""
         from scipy.interpolate import BSpline
 
         z = self.standardised
@@ -74,8 +74,14 @@ def with_fitted(features: tuple[Feature, ...], fitted: Array) -> tuple[Feature, 
     return features if len(features) == 1 or is_flat else (*features, Feature(FITTED, fitted))
 
 
+def ranks_of(values: Array) -> Array:
+    """Like scipy's `rankdata`, but faster, and differences below 1e-9 count as ties."""
+    _, places, counts = np.unique(values.round(9), return_inverse=True, return_counts=True)
+    return np.asarray((counts.cumsum() - (counts - 1) / 2)[places])
+
+
 def sample_of(count: int) -> Rows:
-    """Rows enough to choose a suspect by, and the same each time. A stride could hide a cycle."""
+    """All the rows, or a fixed random sample of many. Taking every kth could hide a cycle."""
     if count <= SAMPLE_ROWS:
         return slice(None)
     return np.sort(np.random.default_rng(0).choice(count, SAMPLE_ROWS, replace=False))

@@ -8,14 +8,15 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from numpy.testing import assert_allclose
-from scipy import optimize, stats
-from statsmodels.stats.diagnostic import acorr_breusch_godfrey
+from scipy import stats
+from statsmodels.stats.diagnostic import acorr_breusch_godfrey, het_breuschpagan
 
 import lessonlib as ll
-from lessonlib.models.diagnosis.close_calls import likelihood_ratio
-from lessonlib.models.diagnosis.echo import find_echo
+from lessonlib.models.diagnosis.autocorrelation import check_autocorrelation
+from lessonlib.models.diagnosis.features import Feature, ranks_of
+from lessonlib.models.diagnosis.heteroscedasticity import TREND_SHARE
+from lessonlib.models.diagnosis.nonlinearity import best_step
 from lessonlib.models.diagnosis.regression import Regression
-from lessonlib.models.diagnosis.steps import best_cut
 
 rng = np.random.default_rng(0)
 x, other, noise = rng.uniform(1, 5, 200), rng.normal(size=200), rng.normal(size=200)
@@ -63,18 +64,19 @@ def test_the_test_of_independence_is_that_of_statsmodels():
     assert diagnose(x, noise).verdicts["independence"].p_value == pytest.approx(theirs[3])
 
 
-def test_a_close_call_gets_the_likelihood_ratio_of_a_normal_model():
-    rng = np.random.default_rng(3)
-    z = rng.uniform(-1, 1, 200)
-    r = rng.uniform(-1, 1, 200) * (1 + 0.3 * z)  # light tails, which get no extra allowance
+def test_the_test_of_equal_variance_is_that_of_statsmodels_on_ranks():
+    # Each x has two opposite residuals, so there is no skew to correct and the fit is y = 0.
+    u, r = np.tile(x[:100], 2), np.append(half := noise[:100] * x[:100] ** 0.5, -half)
+    fit = ll.fit_linear(u, r)
+    sizes = stats.rankdata(np.abs(r / np.sqrt(1 - fit.leverage)).round(9))
+    theirs = het_breuschpagan(stats.halfnorm.ppf(sizes / 201), sm.add_constant(stats.rankdata(u)))
+    ours = ll.diagnose(fit).findings["homoscedasticity"]
+    assert ours.pattern == "rising"
+    assert ours.p_value == pytest.approx(theirs[3] / TREND_SHARE)
 
-    def surprise(line):
-        return -stats.norm.logpdf(r, scale=np.abs(line[0] + line[1] * z)).sum()
 
-    flat = [np.sqrt(np.mean(r**2)), 0]
-    gain = 2 * (surprise(flat) - optimize.minimize(surprise, flat).fun)
-    assert likelihood_ratio(r, z) == pytest.approx(stats.chi2.sf(gain, 1), rel=1e-4)
-    assert likelihood_ratio(r * rng.standard_t(2, 200), z) is None
+def test_ranks_are_those_of_scipy_with_ties_that_survive_rounding_error():
+    assert_allclose(ranks_of(x.round(1) + 1e-15 * noise), stats.rankdata(x.round(1)))
 
 
 def test_cooks_distances_are_those_of_the_fit_and_of_statsmodels():
@@ -173,7 +175,7 @@ def test_a_step_among_many_rows_is_placed_exactly():
 def test_the_best_cut_is_the_one_that_least_squares_would_choose():
     y = noise + 0.5 * (x > 2)
     fit = ll.fit_linear({"x": x, "z": other}, y)
-    cut = best_cut(x, Regression.of(fit, fit.residuals, np.ones(200)))[0]
+    cut = best_step(Feature("x", x), Regression.of(fit, fit.residuals, np.ones(200))).cut
 
     def error(at):
         return sm.OLS(y, np.column_stack([np.ones(200), x, other, x > at])).fit().ssr
@@ -185,7 +187,8 @@ def test_neighbours_that_share_a_parameter_get_calibrated_p_values():
     rng, months = np.random.default_rng(0), pd.Categorical(np.arange(96) // 4)
     fit = ll.fit_linear(months, rng.normal(size=96))
     models = (Regression.of(fit, rng.normal(size=96), np.ones(96)) for _ in range(1000))
-    assert stats.kstest([find_echo(model).p_value for model in models], "uniform").pvalue > 0.01
+    p_values = [check_autocorrelation(model).p_value for model in models]
+    assert stats.kstest(p_values, "uniform").pvalue > 0.01
 
 
 def test_a_group_with_no_noise_has_a_different_spread():

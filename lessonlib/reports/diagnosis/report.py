@@ -1,11 +1,19 @@
 """The report that `diagnose` returns."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
 from lessonlib.models import LinearFit, LogisticFit
 from lessonlib.models.diagnosis import Diagnosis, examine
-from lessonlib.reports.layout import as_html, as_text
+from lessonlib.reports.diagnosis.layout import as_html, as_text
+from lessonlib.reports.diagnosis.wording import (
+    Assessment,
+    WordedOutliers,
+    assessments,
+    notes,
+    word_outliers,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,9 +26,24 @@ if TYPE_CHECKING:
 class Report(Diagnosis):
     """A diagnosis that shows itself. It neither draws nor loads matplotlib until then."""
 
+    @property
+    def verdicts(self) -> Mapping[str, Assessment]:
+        """For each assumption, its finding in words."""
+        return assessments(self)
+
+    @property
+    def strays(self) -> tuple[WordedOutliers, ...]:
+        """Each column that has values far beyond the rest."""
+        return tuple(map(word_outliers, self.outliers))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Remarks on ridge and weights."""
+        return notes(self)
+
     def figure(self) -> "Figure":
         """The plots, drawn afresh. Outside a notebook, use `report.figure().savefig(path)`."""
-        from lessonlib.reports.pictures import draw_steps
+        from lessonlib.reports.diagnosis.pictures import draw_steps
 
         return cast("Figure", draw_steps(self)[0].figure)
 

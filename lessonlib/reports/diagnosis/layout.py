@@ -1,14 +1,14 @@
-"""The same words, laid out for a terminal and for a notebook."""
+"""A diagnosis's words, laid out for a terminal and for a notebook."""
 
 from html import escape
 from textwrap import fill
 
 from lessonlib.models.diagnosis import Diagnosis
-from lessonlib.reports.wording import Section, headline, sections, title
+from lessonlib.reports.diagnosis.wording import Section, headline, notes, sections, title
 
 WIDTH = 88
 # Only the bar is coloured. Text takes the theme's colour, so it reads in light and dark alike.
-_LOOKS = {
+_MARKS_AND_COLOURS = {
     "good": ("✓", "#009E73"),
     "bad": ("✗", "#D55E00"),
     "look": ("!", "#E69F00"),
@@ -17,14 +17,14 @@ _LOOKS = {
 
 
 def as_text(diagnosis: Diagnosis) -> str:
-    opening = map(wrap, [title(diagnosis), headline(diagnosis), *diagnosis.notes])
+    opening = map(wrap, [title(diagnosis), headline(diagnosis), *notes(diagnosis)])
     return "\n\n".join(["\n".join(opening), *map(_text_section, sections(diagnosis))])
 
 
 def as_html(diagnosis: Diagnosis, picture: str) -> str:
     # Inline styles survive in an untrusted notebook. The classes keep MathJax off any "$".
     opening = "".join(
-        f"<div>{escape(line)}</div>" for line in (headline(diagnosis), *diagnosis.notes)
+        f"<div>{escape(line)}</div>" for line in (headline(diagnosis), *notes(diagnosis))
     )
     return (
         '<div class="tex2jax_ignore mathjax_ignore" style="max-width:840px;line-height:1.5">'
@@ -34,7 +34,7 @@ def as_html(diagnosis: Diagnosis, picture: str) -> str:
 
 
 def _heading(section: Section) -> str:
-    return f"{_LOOKS[section.tone][0]} {section.title}: {section.status}."
+    return f"{_MARKS_AND_COLOURS[section.tone][0]} {section.title}: {section.status}."
 
 
 def wrap(text: str, indent: str = "") -> str:
@@ -55,8 +55,9 @@ def _html_section(section: Section) -> str:
     if section.asides:
         summary = '<summary style="cursor:pointer">If it fails</summary>'
         body += f"<details>{summary}{_html_lines(section.asides)}</details>"
+    colour = _MARKS_AND_COLOURS[section.tone][1]
     return (
-        f'<div style="border-left:4px solid {_LOOKS[section.tone][1]};padding:2px 12px;'
+        f'<div style="border-left:4px solid {colour};padding:2px 12px;'
         f'margin-top:10px"><strong>{escape(_heading(section))}</strong> '
         f"{escape(section.summary)}{body}</div>"
     )
