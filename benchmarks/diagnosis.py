@@ -187,9 +187,10 @@ def our_checks(X, y):
 
 
 def seconds(job, data):
-    start = time.perf_counter()
+    """Processor time, which other work on the machine disturbs less than it does the clock."""
+    start = time.process_time()
     job(*data)
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def print_timings(rounds):
@@ -201,7 +202,7 @@ def print_timings(rounds):
     }
     for job in jobs.values():  # so that no timing includes an import
         job(*draw(np.random.default_rng(0), "funnel", "normal", 200, 5))
-    print(f"\nSeconds, fit included, d = 5: medians of {rounds}\n")
+    print(f"\nProcessor seconds, fit included, d = 5: medians of {rounds}\n")
     print(f"| rows | fault | {' | '.join(jobs)} |\n|---|---|{'---|' * len(jobs)}")
     for n, fault in (
         (200, "none"),

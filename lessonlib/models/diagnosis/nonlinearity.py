@@ -29,7 +29,7 @@ from lessonlib.models.diagnosis.regression import Regression, Statistic
 Kind = Literal["power", "spline", "fine spline", "step", "interaction", "intercept"]
 
 THRESHOLD = THRESHOLDS["linearity"]
-FINE_KINDS = {"fine spline", "step"}
+FINE_KINDS = {"fine spline", "step"}  # they follow fine detail, so they need more rows
 MIN_DF_FOR_SPLINES, MIN_DF_FOR_FINE_KINDS = 15, 60
 MAX_MISSING_TERMS = 5
 SHORTLIST = 3  # how many of the best-scoring candidates are tested

@@ -63,10 +63,12 @@ class Section(NamedTuple):
 
 
 class _Phrases(NamedTuple):
+    """`fault` names it where a later test allows for it. `for_labels` is for a logistic fit."""
+
     no_fault: str
-    fault: str
     harm: str
     usual_remedy: str
+    fault: str = ""
     for_labels: str = ""
 
 
@@ -95,7 +97,6 @@ _PHRASES = {
     ),
     "normality": _Phrases(
         no_fault="The residuals are close enough to a bell curve.",
-        fault="the shape of the noise",
         harm="Prediction intervals mislead, however many rows there are. The other intervals "
         "suffer only in a small sample.",
         usual_remedy="Transform the target.",
