@@ -220,7 +220,7 @@ if __name__ == "__main__":
     parser.add_argument("--only", choices=["rates", "timings"])
     parser.add_argument("--runs", type=int, default=50, help="for a fault; some tables take more")
     parser.add_argument("--rounds", type=int, default=1, help="for each timing")
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=2028)
     options = parser.parse_args()
     if options.only != "timings":
         print_rates(options.runs, options.seed)

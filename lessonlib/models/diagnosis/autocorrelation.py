@@ -6,13 +6,7 @@ from typing import Literal
 import numpy as np
 
 from lessonlib import maths
-from lessonlib.models.diagnosis.findings import (
-    MIN_DF_TO_TEST,
-    THRESHOLDS,
-    TOO_FEW_ROWS,
-    Tested,
-    Untested,
-)
+from lessonlib.models.diagnosis.findings import THRESHOLDS, TOO_FEW_ROWS, Tested, Untested
 from lessonlib.models.diagnosis.regression import Regression
 
 MAX_BIAS = 0.5  # in standard errors of the correlation; beyond it, Breusch–Godfrey is misled
@@ -35,7 +29,7 @@ class Autocorrelation(Tested):
 def check_autocorrelation(model: Regression) -> Autocorrelation | Untested:
     r, basis = model.residuals, model.basis
     lagged = model.orthogonalise(np.append(0, r[:-1])[np.newaxis] / model.root_weights)
-    if model.df_resid < MIN_DF_TO_TEST or not len(lagged):
+    if not len(lagged):
         return TOO_FEW_ROWS
     correlation = float(r[1:] @ r[:-1]) / model.sum_of_squares
     # Neighbours that share a parameter, as weeks share their month's, tend to opposite signs.

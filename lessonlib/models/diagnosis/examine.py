@@ -10,7 +10,13 @@ from lessonlib.maths import Array
 from lessonlib.models.diagnosis.autocorrelation import Autocorrelation, check_autocorrelation
 from lessonlib.models.diagnosis.collinearity import collinear_terms
 from lessonlib.models.diagnosis.features import SAMPLE_ROWS, Feature, features_of, with_fitted
-from lessonlib.models.diagnosis.findings import THRESHOLDS, TOO_FEW_ROWS, Finding, Untested
+from lessonlib.models.diagnosis.findings import (
+    MIN_DF_TO_TEST,
+    THRESHOLDS,
+    TOO_FEW_ROWS,
+    Finding,
+    Untested,
+)
 from lessonlib.models.diagnosis.heteroscedasticity import check_heteroscedasticity
 from lessonlib.models.diagnosis.influence import (
     InfluentialRow,
@@ -142,7 +148,10 @@ def _check_noise(
     model: Regression, features: tuple[Feature, ...], ordered: bool
 ) -> tuple[list[Finding], Array | None, float]:
     """The last three findings, and the SDs and autocorrelation that their tests allowed for."""
-    independence, rho = check_autocorrelation(model) if ordered else UNORDERED, 0.0
+    if model.df_resid < MIN_DF_TO_TEST:
+        return _noise_untested(TOO_FEW_ROWS, ordered), None, 0
+    independence = check_autocorrelation(model) if ordered else UNORDERED
+    rho = 0.0
     if isinstance(independence, Autocorrelation) and independence.status == "violated":
         rho = independence.rho
     uncorrelated = model.gls(rho=rho)

@@ -8,13 +8,7 @@ import numpy as np
 
 from lessonlib.maths import Array
 from lessonlib.models.diagnosis.features import FITTED, Feature, Rows, ranks_of, sample_of
-from lessonlib.models.diagnosis.findings import (
-    MIN_DF_TO_TEST,
-    THRESHOLDS,
-    TOO_FEW_ROWS,
-    Tested,
-    Untested,
-)
+from lessonlib.models.diagnosis.findings import THRESHOLDS, Tested, Untested
 from lessonlib.models.diagnosis.regression import Regression
 
 THRESHOLD = THRESHOLDS["homoscedasticity"]
@@ -49,8 +43,6 @@ def check_heteroscedasticity(
     model: Regression, features: tuple[Feature, ...]
 ) -> tuple[Heteroscedasticity | Untested, Array | None]:
     """The finding and, if the spread is unequal, each row's SD for later tests to allow for."""
-    if model.df_resid < MIN_DF_TO_TEST:
-        return TOO_FEW_ROWS, None
     rows = model.informative
     remaining = [feature for feature in features if np.ptp(feature.values[rows]) > 0]
     if not remaining:

@@ -4,6 +4,7 @@
 """
 
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -155,9 +156,10 @@ def _best_test(
     ranked, is_sampled = sorted(scores, key=lambda term: -scores[term]), sample is not model
     if is_sampled:  # the fine kinds are slow to test, and one that matters would come first
         ranked[1:] = [term for term in ranked[1:] if term.kind not in FINE_KINDS]
-    tests = []
+    tests, kinds = [], Counter(term.kind for term in scores)
     for term in ranked[:SHORTLIST]:
-        test = _test(term, term.comparisons * len(scores), model)
+        # The kinds share alpha equally, and so do the terms of each kind.
+        test = _test(term, len(kinds) * kinds[term.kind] * term.comparisons, model)
         if test and test.is_missing and ordered and term.kind in FINE_KINDS:
             test = _despite_autocorrelation(test, model)
         if test and test.is_missing:

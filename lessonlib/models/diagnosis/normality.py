@@ -6,13 +6,7 @@ from typing import Literal
 import numpy as np
 
 from lessonlib.maths import Array
-from lessonlib.models.diagnosis.findings import (
-    MIN_DF_TO_TEST,
-    THRESHOLDS,
-    TOO_FEW_ROWS,
-    Tested,
-    Untested,
-)
+from lessonlib.models.diagnosis.findings import THRESHOLDS, Tested, Untested
 from lessonlib.models.diagnosis.regression import Regression
 
 THRESHOLD = THRESHOLDS["normality"]
@@ -32,8 +26,6 @@ class NonNormality(Tested):
 def check_normality(model: Regression) -> NonNormality | Untested:
     from scipy import stats
 
-    if model.df_resid < MIN_DF_TO_TEST:
-        return TOO_FEW_ROWS
     r = model.studentised / np.abs(model.studentised).max()
     if np.ptp(r) < 1e-6:
         return Untested("not judged", "equal residuals")
