@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from lessonlib.data.tables import read_table
     from lessonlib.models import gradient_descent
     from lessonlib.reports.analysis import analyse
+    from lessonlib.reports.diagnosis import diagnose
     from lessonlib.reports.fit import fit_linear, fit_logistic
     from lessonlib.reports.form import picker
-    from lessonlib.reports.report import diagnose
 
 __all__ = [
     "analyse",
@@ -37,7 +37,7 @@ __all__ = [
 _MODULES = {"data", "explore", "maths", "plots"}
 _HOMES = {
     "analyse": "reports.analysis",
-    "diagnose": "reports.report",
+    "diagnose": "reports.diagnosis",
     "fit_linear": "reports.fit",
     "fit_logistic": "reports.fit",
     "gradient_descent": "models",

@@ -14,10 +14,10 @@ from lessonlib.formatting import format_list, format_value
 from lessonlib.models.analysis import TableFit, fit_rows, read_features
 from lessonlib.models.rows import Rows, choose_rows
 from lessonlib.reports.analysis_code import as_code, plain_value
+from lessonlib.reports.diagnosis import Report, diagnose
+from lessonlib.reports.diagnosis.layout import wrap
+from lessonlib.reports.diagnosis.wording import PLAIN_NAMES
 from lessonlib.reports.fit import LinearFit, LogisticFit, format_estimate
-from lessonlib.reports.layout import wrap
-from lessonlib.reports.report import Report, diagnose
-from lessonlib.reports.wording import PLAIN_NAMES
 
 if TYPE_CHECKING:
     from lessonlib.plots.picture import Bundle
