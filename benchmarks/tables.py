@@ -1,11 +1,14 @@
-"""Time read_table beside pandas, which is handed the right arguments.
+"""Time read_table beside pandas. The target is at most three times as long.
 
-Run as `python -m benchmarks.tables`. Each contender's table is checked against the original.
+Run as `python -m benchmarks.tables`. For a clean file, pandas is `pd.read_csv` with no argument.
+For the others it is handed the right arguments. Each table of ours is checked against the original.
 """
 
 import argparse
+import csv
 import io
 import time
+from functools import partial
 from statistics import median
 
 import numpy as np
@@ -17,33 +20,38 @@ import lessonlib as ll
 GERMAN = str.maketrans(",.", ".,")
 
 
-def make_table(rows):
+def make_table(rows, columns=5):
+    """A name, a date and three kinds of number. Further columns are numbers, 1% of them missing."""
     rng = np.random.default_rng(rows)
     days = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(0, 1500, rows), unit="D")
-    return pd.DataFrame(
-        {
-            "town": rng.choice(["Köln", "Zürich", "Paris", "Málaga"], rows),
-            "day": days.as_unit("us"),
-            "units": rng.integers(0, 900, rows),
-            "price": rng.lognormal(7, 1, rows).round(2),
-            "score": rng.normal(size=rows).round(4),
-        }
-    )
+    table = {
+        "town": rng.choice(["Köln", "Zürich", "Paris", "Málaga"], rows),
+        "day": days.as_unit("us"),
+        "units": rng.integers(0, 900, rows),
+        "price": rng.lognormal(7, 1, rows).round(2),
+        "score": rng.normal(size=rows).round(4),
+    }
+    for j in range(5, columns):
+        table[f"x{j}"] = np.where(rng.random(rows) < 0.01, np.nan, rng.normal(size=rows).round(4))
+    return pd.DataFrame(table)
 
 
 def clean(table):
-    def peer(engine):
-        return lambda file: pd.read_csv(file, engine=engine, parse_dates=["day"])
+    return table.to_csv(index=False).encode(), pd.read_csv
 
-    return table.to_csv(index=False).encode(), [peer("c"), peer("pyarrow")]
+
+def quoted(table):
+    """As R's write.csv saves it."""
+    text = table.astype({"day": "str"}).to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC)
+    return text.encode(), pd.read_csv
 
 
 def messy(table):
-    """As a German Excel saves a report. pandas' pyarrow engine has no `thousands`."""
+    """As a German Excel saves a report: a title, decimal commas, euros and a total."""
 
     def peer(file):
-        style = {"sep": ";", "decimal": ",", "thousands": ".", "encoding": "cp1252", "skiprows": 2}
-        read = pd.read_csv(file, dtype={"day": "str"}, **style)
+        style = {"sep": ";", "decimal": ",", "encoding": "cp1252", "skiprows": 2}
+        read = pd.read_csv(file, nrows=len(table), **style)
         price = read["price"].str.removesuffix(" €").str.replace(".", "").str.replace(",", ".")
         day = pd.to_datetime(read["day"], format="%d.%m.%Y")
         return read.assign(price=price.astype(float), day=day)
@@ -51,7 +59,9 @@ def messy(table):
     prices = [f"{price:,.2f} €".translate(GERMAN) for price in table["price"]]
     style = {"sep": ";", "decimal": ",", "date_format": "%d.%m.%Y", "lineterminator": "\r\n"}
     text = table.assign(price=prices).to_csv(index=False, **style)
-    return f"Sales by town\r\n\r\n{text}".encode("cp1252"), [peer]
+    sums = ";".join(f"{total:.4f}".translate(GERMAN) for total in table.iloc[:, 3:].sum())
+    total = f"Summe;;{table['units'].sum()};{sums}\r\n"
+    return f"Sales by town\r\n\r\n{text}{total}".encode("cp1252"), peer
 
 
 def xlsx(table):
@@ -60,41 +70,33 @@ def xlsx(table):
         sheet = book.add_worksheet()
         for j, (name, column) in enumerate(table.items()):
             sheet.write_column(0, j, [name, *column.tolist()])
-    return file.getvalue(), [lambda file: pd.read_excel(file, engine="calamine")]
+    return file.getvalue(), partial(pd.read_excel, engine="calamine")
 
 
-def seconds(read, content, table):
+def milliseconds(read, content):
     file, start = io.BytesIO(content), time.perf_counter()
-    result = read(file)
-    taken = time.perf_counter() - start
-    pd.testing.assert_frame_equal(result.astype(table.dtypes), table, check_exact=False)
-    return taken
+    read(file)
+    return 1000 * (time.perf_counter() - start)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", nargs="+", type=int, default=[10_000, 100_000, 1_000_000])
-    parser.add_argument("--most-xlsx-rows", type=int, default=100_000, help="slow to write")
-    parser.add_argument("--rounds", type=int, default=3)
-    options, results = parser.parse_args(), {}
-    for form in (clean, messy, xlsx):
-        for rows in options.rows:
-            if form is xlsx and rows > options.most_xlsx_rows:
-                continue
-            content, peers = form(table := make_table(rows))
-            rounds = [
-                [seconds(read, content, table) for read in (ll.read_table, *peers)]
-                for _ in range(options.rounds)
-            ]
-            ours, *theirs = (1000 * median(times) for times in zip(*rounds, strict=True))
-            results[form.__name__, rows] = {
-                "MB": len(content) / 1e6,
-                "lessonlib ms": ours,
-                "pandas ms": theirs[0],
-                "best pandas engine ms": min(theirs),
-                "speed-up": min(theirs) / ours,
-            }
-    print(pd.DataFrame(results).T.round(2).to_string())
+    parser.add_argument("--most-rows", type=int, default=10**6)
+    parser.add_argument("--rounds", type=int, default=5)
+    options, ours = parser.parse_args(), partial(ll.read_table, quiet=True)
+    # A million rows of 300 columns are beyond the limit of 50 million cells.
+    sizes = [(10**4, 5), (10**5, 5), (10**6, 5), (10**4, 300), (10**5, 300)]
+    cases = [(form, *size) for form in (clean, quoted, messy) for size in sizes]
+    print("| file | rows | columns | lessonlib ms | pandas ms | ratio |\n|---|--:|--:|--:|--:|--:|")
+    for form, rows, columns in [*cases, (xlsx, 10**4, 5), (xlsx, 10**5, 5)]:
+        if rows > options.most_rows:
+            continue
+        content, peer = form(table := make_table(rows, columns))
+        pd.testing.assert_frame_equal(ours(content), table)
+        rounds = [[milliseconds(r, content) for r in (ours, peer)] for _ in range(options.rounds)]
+        own, theirs = map(median, zip(*rounds, strict=True))
+        figures = f"{rows:,} | {columns} | {own:,.0f} | {theirs:,.0f} | {own / theirs:.1f}"
+        print(f"| {form.__name__} | {figures} |", flush=True)
 
 
 if __name__ == "__main__":

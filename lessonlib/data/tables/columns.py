@@ -1,149 +1,195 @@
-"""Decide what each column holds, and let the clear columns settle the doubtful ones."""
+"""Turn a column's cells into numbers, dates, truth values or text."""
 
+import re
+from collections.abc import Callable
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from lessonlib.data.tables import patterns
-from lessonlib.data.tables.cells import Cells
-from lessonlib.data.tables.dates import Dates, find_dates
-from lessonlib.data.tables.flags import require_unflagged
-from lessonlib.data.tables.grid import Grid, Mask, each, mask, matches, without
-from lessonlib.data.tables.marks import choose_mark
-from lessonlib.data.tables.notation import find_notations
-from lessonlib.data.tables.notes import note_numbers
-from lessonlib.data.tables.numbers import Numbers
-from lessonlib.data.tables.options import Options
-from lessonlib.data.tables.periods import only_look_like_dates, with_dotted_months
-from lessonlib.data.tables.units import require_one_unit
-from lessonlib.data.tables.words import as_text, read_words
-from lessonlib.maths import Array
+from lessonlib.data.tables import spellings as sp
+from lessonlib.data.tables.cells import Grid
+from lessonlib.data.tables.errors import Choice, UnclearFile, question
 
-_CODE = r"0\d+|\+\d{10,}|-?\d{16,}"  # as a number, it would lose its start or its last digits
+_CODE = re.compile(r"0\d+(\.\d{4})?|\+\d{10,}|-?\d{16,}")  # a number would lose some of its digits
+_TRUTHS = {"true": True, "wahr": True, "vrai": True, "false": False, "falsch": False, "faux": False}
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 
 
-def read_columns(grid: Grid, names: dict[int, str], options: Options) -> pd.DataFrame:
-    """The table, with the notes on its columns."""
-    columns = each(lambda j: _classify(grid, j, names[j], options), names)
-    marks, orders = _evidence(columns, Numbers), _evidence(columns, Dates)
-    is_open = any(column.is_open for column in columns if isinstance(column, Numbers))
+class Column:
+    """Each distinct cell is read once: row i holds `cells[codes[i]]`."""
 
-    def finish(column: Any) -> tuple[Any, list[str]]:
-        if not isinstance(column, Numbers):
-            return column.read(orders).copy() if isinstance(column, Dates) else column, []
-        # Where decimal= answers a question about one column, the clear ones keep their own mark.
-        mark = choose_mark(
-            column, None if is_open and not column.is_open else options.decimal, marks
-        )
-        require_one_unit(column)
-        values = _complete(column.cells, column.read(mark), options)
-        return values, note_numbers(column, values, mark, options.decimal)
+    def __init__(self, grid: Grid, name: str, written: Any, rows: Any, missing: set[str]) -> None:
+        self.grid, self.name, self.lines = grid, name, grid.lines[rows]
+        self.codes, cells = pd.factorize(written)
+        # An accent may be a character of its own, as on a Mac, and must not make a new category.
+        joined = normalize("NFC", "\0".join(map(str.strip, cells)))
+        self.cells = np.array(joined.split("\0"), object)
+        self.is_missing = self.among({"", *missing})
 
-    finished = dict(zip(names.values(), each(finish, columns), strict=True))
-    values = {name: column for name, (column, _) in finished.items()}
-    table = pd.DataFrame(values, index=pd.RangeIndex(len(grid)), copy=False)
-    table.attrs["notes"] = [note for _, notes in finished.values() for note in notes]
-    return table
+    def among(self, cells: set[str]) -> np.ndarray:
+        return np.fromiter(map(cells.__contains__, self.cells), bool, len(self.cells))
+
+    def where(self, test: Callable[[str], Any]) -> np.ndarray:
+        """Which cells are not missing, and have a shape that passes the test."""
+        passes = np.array([bool(test(shape)) for shape in self.shapes])
+        return np.asarray(passes[self.shape_of] & ~self.is_missing)
+
+    def note(self, remark: str) -> None:
+        self.grid.notes.append(f"Column {self.name!r} {remark}.")
+
+    def quote(self, is_cell: np.ndarray) -> str:
+        row = np.argmax(is_cell[self.codes])
+        return f"line {self.lines[row]} is {self.cells[self.codes[row]][:80]!r}"
+
+    def question(self, problem: str, *choices: Choice) -> UnclearFile:
+        as_text = {"text": [self.name]}, "to keep the column as text"
+        return question(f"Column {self.name!r} {problem}", *choices, as_text)
+
+    def require(self, is_right: np.ndarray, kind: str) -> None:
+        if (is_stray := ~is_right & ~self.is_missing).any():
+            cell, lines = self.cells[is_stray][0], self.lines[self.codes == is_stray.argmax()]
+            choices: list[Choice] = [({"missing": [cell]}, "to count it as missing")]
+            choices.insert(cell != self.name, ({"skip": lines.tolist()}, "to leave out its row"))
+            if (line := int(lines[0])) == self.lines[0] and self.grid.header:
+                choices += [({"header": n}, "for names") for n in ([*self.grid.header, line], line)]
+            raise self.question(f"holds {kind}, but {self.quote(is_stray)}", *choices)
+
+    def read(self, decimal: str | None, date_order: str | None, first_year: int | None) -> Any:
+        if len(self.cells) > 100 and not any(map(sp.is_value, self.cells[:100])):
+            return self.words()
+        self.shape_of, self.shapes = pd.factorize(np.array(sp.shapes(self.cells), object))
+        self.is_number, self.is_date = self.where(sp.decimal_marks), self.where(sp.is_date)
+        is_blank, counts = self.among(sp.NO_NUMBER) | self.is_missing, np.bincount(self.codes)
+        is_word = ~(is_value := self.is_number | self.is_date) & ~is_blank
+        words, values = counts[is_word].sum(), counts[is_value].sum()
+        # One or two words among values are slips, but several different ones are codes.
+        is_wordy = is_word.sum() > min(2 if 10 * words > values else np.inf, is_value.sum())
+        if is_wordy and values > words:
+            self.note(f"stays as text, since {self.quote(is_word)}")
+        if is_wordy or self.where(_CODE.fullmatch).any() or not values:
+            return self.words()
+        self.is_missing |= is_blank
+        if counts[self.is_number].sum() >= counts[self.is_date].sum():
+            return self.numbers(decimal)
+        return _read_dates(self, date_order, first_year)
+
+    def numbers(self, given: str | None) -> np.ndarray:
+        self.require(self.is_number, "numbers")
+        shapes = self.shapes[pd.unique(self.shape_of[self.is_number])]
+        unit, *others = sorted(set(sp.UNIT.findall(" ".join(shapes)))) or [""]
+        has_unit = self.where(lambda shape: unit in [*sp.UNIT.findall(shape), ""])
+        # Zero needs no unit, and accountants put the currency on the first figure alone.
+        is_other = ~has_unit & self.where(lambda shape: others or "9" in shape)
+        if is_other.any() and (others or unit == "%" or is_other.argmax() < has_unit.argmax()):
+            raise self.question(f"mixes units: {self.quote(has_unit)} and {self.quote(is_other)}")
+        if unit == "%":
+            self.note("was in per cent, so 12% is 0.12")
+        if not (marks := set(".,").intersection(*map(sp.decimal_marks, shapes))):
+            has_point, has_comma = self.where(lambda s: "." in s), self.where(lambda s: "," in s)
+            raise self.question(f"mixes marks: {self.quote(has_point)} and {self.quote(has_comma)}")
+        mark = given if given in marks else max(marks)
+        if len(marks) > 1 and not given and (written := re.search(r"\d([.,])\d", " ".join(shapes))):
+            mark = self._settle(written[1], self.grid.mark, unit)
+        values = np.full(len(self.cells), np.nan)
+        values[self.is_number] = sp.to_numbers(self.cells[self.is_number], mark, unit)
+        has_decimals = unit == "%" or any(re.search(rf"[{mark}]\d|\d[eE]", s) for s in shapes)
+        is_whole = not has_decimals and (abs(values) < 2**53).all()
+        return values.astype(np.int64 if is_whole else float)[self.codes]
+
+    def _settle(self, written: str, elsewhere: str, unit: str) -> str:
+        """The decimal mark of a column such as 1.234, in which `written` may part the thousands."""
+        found, other = self.quote(self.where(lambda s: written in s)), ".,".replace(written, "")
+        is_money = sp.MONEY.search(f"{unit} {self.name}")  # which seldom has three decimals
+        if self.grid.separator == "," != written and elsewhere != "," and not is_money:
+            return written
+        is_odd = is_money if elsewhere == written else re.match("(?i)lat|lon|lng", self.name)
+        if elsewhere and not is_odd:
+            self.note(f"takes its decimal mark {elsewhere!r} from another column: {found}")
+            return elsewhere
+        choices = [({"decimal": written}, "for decimals"), ({"decimal": other}, "for thousands")]
+        is_whole = is_money or self.grid.separator == ","
+        raise self.question(f"is ambiguous: {found}", *choices[:: -1 if is_whole else 1])
+
+    def words(self) -> Any:
+        is_absent = self.among(sp.NO_VALUE) & ~self.is_missing
+        some = set(self.cells[~is_absent & ~self.is_missing][:100])
+        # NA may be a place among codes such as US, and - a result beside +.
+        for cell, peer in [("NA", "(?!NO|OK)[A-Z]{2}|EMEA|APAC|LATAM"), ("-", r"\++")]:
+            if cell in self.cells[is_absent] and some and all(re.fullmatch(peer, w) for w in some):
+                problem = f"may have gaps or codes: {self.quote(self.cells == cell)}"
+                raise self.question(problem, ({"missing": [cell]}, "to count it as missing"))
+        self.is_missing |= is_absent
+        if not some or not {word.lower() for word in some} <= set(_TRUTHS):
+            return self.text()
+        truths = pd.array([_TRUTHS.get(cell.lower()) for cell in self.cells], "boolean")[self.codes]
+        return truths if self.is_missing.any() else truths.to_numpy(bool)
+
+    def text(self) -> Any:
+        return pd.array(np.where(self.is_missing, None, self.cells), dtype="str").take(self.codes)
 
 
-def read_figures(grid: Grid, names: dict[int, str], options: Options) -> Array:
-    """Whatever passes for a number, and NaN for the rest. Nothing is asked."""
-
-    def read(j: int) -> Array:
-        whole, written, _ = _cells(grid, j, names[j], options)
-        numbers = Numbers(written, find_notations(written.shapes))
-        # A total is apt to be the one figure with thousands.
-        marks = sorted(numbers.readings, key=lambda m: numbers.where(lambda n: m in n.digits).sum())
-        if not marks:
-            return np.full(len(grid), np.nan)
-        mark = options.decimal if options.decimal in marks else marks[0]
-        return _complete(whole, numbers.read(mark), options).astype(float)
-
-    return np.column_stack(each(read, names))
-
-
-def _evidence(columns: list[Any], kind: type[Numbers | Dates]) -> set[str]:
-    readings = (column.evidence for column in columns if isinstance(column, kind))
-    return set().union(*(reading for reading in readings if len(reading) == 1))
-
-
-def _cells(grid: Grid, j: int, name: str, options: Options) -> tuple[Cells, Cells, Mask]:
-    """All the cells; those that were written as text, respelt; and which are true numbers."""
-    text = grid.columns[j]
-    text = text.fill_null("") if text.null_count else text
-    if options.missing:
-        text = without(text, mask(pc.is_in(text, pa.array(map(str, options.missing))))).fill_null(
-            ""
-        )
-    is_stored = np.zeros(len(grid), dtype=bool)
-    if j in grid.stored:
-        is_stored = ~np.isnan(grid.stored[j]) & mask(pc.not_equal(text, ""))
-    whole = written = Cells.of(grid, j, name, text)
-    if is_stored.any():
-        written = Cells.of(grid, j, name, without(text, is_stored).fill_null(""))
-    return whole, written.narrowed().with_zeros(), is_stored
-
-
-def _classify(grid: Grid, j: int, name: str, options: Options) -> Any:
-    """Numbers or Dates, still to be read, or else the finished column."""
-    whole, written, is_stored = _cells(grid, j, name, options)
-    if name in options.text:
-        return as_text(whole, ~matches(whole.shapes, ""))
-    if not is_stored.any():
-        written = with_dotted_months(written, options)
-    numbers = Numbers(written, find_notations(written.shapes))
-    is_given, is_number = ~matches(written.shapes, patterns.MISSING), numbers.where(bool)
-    is_digits = matches(written.shapes, r"[-+]?\d+")
-    if matches(written.shapes, _CODE).any() and is_digits[is_given].all():
-        return as_text(whole, ~matches(whole.shapes, patterns.MISSING))
-    if (is_number == is_given).all() and (is_number.any() or is_stored.any() or _is_blank(written)):
-        return numbers
-    is_date = find_dates(written.shapes) & ~is_number
-    is_value = is_number | is_date
-    if not (is_value.any() or is_stored.any()) or _is_wordy(whole, written, is_given & ~is_value):
-        require_unflagged(written, is_given & ~is_value)
-        return read_words(whole)
-    is_figure = is_number[written.codes] | is_stored
-    if is_figure.sum() >= is_date[written.codes].sum():
-        raise whole.stray(written.first(is_given & ~is_number), "numbers")
-    if not options.date_order and only_look_like_dates(written):
-        return read_words(whole)
-    dates = Dates.of(written, is_date, options.date_order)
-    if dates.failures(dates.best).sum() > dates.is_given.sum() / 2 and not options.date_order:
-        return read_words(whole)  # codes, such as 20-45-77
-    if (is_stray := (is_given & ~is_date)[written.codes] | is_stored).any():
-        raise whole.stray(int(np.argmax(is_stray)), "dates")
-    return dates
+def _read_dates(column: Column, given: str | None, first_year: int | None) -> Any:
+    cells = column.cells[column.is_date]
+    is_iso = (column.where(_ISO.fullmatch) == column.is_date).all()
+    parts = [] if is_iso else [_split(cell) for cell in cells]
+    unsure = [p for p in parts if p[0].isdigit() and p[1].isdigit() and len(p[0]) < 4]
+    orders, days = [given or "dmy"], {}
+    if unsure and not given:  # dots are a habit of countries that put the day first
+        orders += [] if "." in cells[0][:3] and all(int(p[1]) < 13 for p in unsure) else ["mdy"]
+        orders += ["ymd"] if all(len(p[2]) == 2 for p in unsure) else []
+    # Times in one zone, and bare days, stay as written. Times in several can be compared in UTC.
+    zones = {p[6] for p in parts}
+    in_utc = len(zones) > 1 and any((p[3] + p[4]).strip("0:.") for p in parts)
+    for order in orders:
+        texts = [_to_iso(p, order, first_year or 1930, in_utc) for p in parts] or cells
+        days[order] = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True).values
+    best = min(orders, key=lambda order: (order == "ymd", np.isnat(days[order]).sum()))
+    if not given and _are_labels(column.name, cells, np.isnat(days[best]).mean()):
+        return column.words()
+    dates = np.full(len(column.cells), np.datetime64("NaT", "us"))
+    dates[column.is_date] = days[best]
+    column.require(~np.isnat(dates), "dates")
+    fits = [o for o in orders if not np.isnat(days[o]).any() and (days[o] != days[best]).any()]
+    # To be year first, which is rare, dates must lie much closer that way, or each start a month.
+    paths = {order: abs(np.diff(days[order])).sum() for order in [best, *fits]}
+    is_monthly = all(p[2] == "01" for p in unsure)
+    if rivals := [o for o in fits if o != "ymd" or is_monthly or 2 * paths[o] < paths[best]]:
+        choices = [({"date_order": o}, "") for o in sorted([best, *rivals], key=paths.__getitem__)]
+        raise column.question(f"is ambiguous: {column.quote(column.is_date)}", *choices)
+    # Spreadsheets put the years 30 to 68 in the 1900s, and most other programs in the 2000s.
+    is_early = (dates < np.datetime64("1969")) & ~column.where(re.compile(r"[^:]*\d{4}").match)
+    if is_early.any() and not first_year:
+        choices = [({"first_year": y}, f"for {y} to {y + 99}") for y in (1930, 1969, 1920)]
+        raise column.question(f"has years with no century: {column.quote(is_early)}", *choices)
+    if any(zones):
+        column.require(column.where(lambda shape: _split(shape)[6]), "times with time zones")
+        column.note("is in UTC" if in_utc else "is in local time, without its time zone")
+    return dates[column.codes]
 
 
-def _is_blank(cells: Cells) -> bool:
-    return bool(matches(cells.shapes, patterns.MISSING_WORD).all())
+def _split(cell: str) -> tuple[str, ...]:
+    """The three parts of a date; its hour, the rest of its time, "am" or "pm"; and its zone."""
+    if month := sp.YEAR_AND_MONTH.fullmatch(cell):
+        return month[1] or month[4], month[2] or month[3], "1", "", "", "", ""
+    return found.groups("") if (found := sp.DATE.fullmatch(cell)) else ("",) * 7
 
 
-def _is_wordy(whole: Cells, written: Cells, is_word: Mask) -> bool:
-    """Whether words outnumber values, both cell by cell and counting each spelling once."""
-    words = is_word[written.codes]
-    values = ~words & ~matches(whole.shapes, patterns.MISSING)[whole.codes]
-    if words.sum() <= values.sum():
-        return False
-    spellings = [len(whole.text.filter(rows).unique()) for rows in (words, values)]
-    return spellings[0] >= max(spellings[1], 2)
+def _to_iso(parts: tuple[str, ...], order: str, first_year: int, in_utc: bool) -> str:
+    a, b, _, hour, rest, half, zone = parts
+    order = "mdy" if a.isalpha() else "ymd" if len(a) == 4 else "dmy" if b.isalpha() else order
+    year, month, day = (parts[order.index(part)] for part in "ymd")
+    year = str(first_year + (int(year) - first_year) % 100) if len(year) == 2 else year
+    hour = str(int(hour) % 12 + (12 if half.lower() == "pm" else 0)) if half else hour
+    time = f"{hour:0>2}{rest}{zone.lstrip('UTCGM') if in_utc else ''}"
+    return f"{year}-{sp.MONTH.get(month.lower(), month):0>2}-{day:0>2} {time}"
 
 
-def _complete(cells: Cells, values: np.ndarray, options: Options) -> np.ndarray:
-    """Add a sheet's true numbers to those read from text, and blank any that mean missing."""
-    if not np.isnan(stored := cells.stored).all():
-        values = np.where(np.isnan(stored), values, stored)
-        if (np.abs(values) < 2.0**53).all() and (values == np.round(values)).all():
-            values = values.astype(np.int64)
-    codes = [
-        float(code)
-        for code in options.missing
-        if matches(pa.array([str(code)]), r"-?\d+(\.\d+)?")[0]
-    ]
-    if codes and (is_missing := np.isin(values, codes)).any():
-        values = np.where(is_missing, np.nan, values)
-    return np.require(values, requirements="W")  # Arrow lends its memory read-only
+def _are_labels(heading: str, cells: np.ndarray, share_failed: float) -> bool:
+    """Codes such as 20-45-77, versions such as 1.2.10, seasons such as 2010-11, and weeks."""
+    if not all(map(sp.YEAR_AND_MONTH.fullmatch, cells)):
+        return share_failed > 0.5 or all(re.fullmatch(r"\d\.\d+\.\d\d?", cell) for cell in cells)
+    is_seasons = all(c[:4].isdigit() and c[5:] == str(int(c[:4]) + 1)[2:] for c in cells)
+    is_codes = share_failed or not all(1600 < int(_split(cell)[0]) < 2200 for cell in cells)
+    return bool(is_seasons or is_codes or re.search(r"(?i)week|woche|\bkw\b", heading))

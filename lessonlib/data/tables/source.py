@@ -1,29 +1,118 @@
-"""From a path or an upload to bytes."""
+"""From a path or an upload to text. A workbook's sheet is written out as CSV."""
 
+import csv
+import io
+import json
 import os
 import re
+import zlib
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import Any
+from xml.etree import ElementTree
+from zipfile import BadZipFile, ZipFile
 
-from lessonlib.data.tables.limits import LIMITS, require_within
+import python_calamine as calamine
+from bs4 import UnicodeDammit
 
-Source: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
+from lessonlib.data.tables.errors import LIMITS, question, require_within
+
+_CODE_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gbk", "cp949", "cp1250"]
+# Newer releases must be asked for merged cells; conda-forge's has no such argument.
+_MERGES = {"load_merged_cells": True} if hasattr(calamine, "MergedCellsNotLoaded") else {}
+_CELL = r' r="([A-Z]+)(\d+)"[^>]*'
+_FORMULA = r"(?<!t=.str.)>\s*<(?:\w+:)?f\b[^>]*(?:/>|>[^<]*<[^>]*>)\s*(?:<(?:\w+:)?v>([^<]*))?"
 
 
-def read_bytes(source: Source) -> bytes:
+def read_bytes(source: Any) -> bytes:
     if isinstance(source, str) and re.match(r"\w{2,}://", source):
         raise ValueError(f"{source!r} is a web address. Download the file, and give its path.")
     if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
-        require_within("bytes", path.stat().st_size)
-        with path.open("rb") as file:
-            return read_bytes(file)
+        require_within("bytes", Path(source).expanduser().stat().st_size)
+        return Path(source).expanduser().read_bytes()
     if hasattr(source, "seekable") and source.seekable():
-        source.seek(0)  # type: ignore[union-attr]  # a second try gets the same file object
+        source.seek(0)  # a second try gets the same file object
     content = source.read(LIMITS["bytes"] + 1) if hasattr(source, "read") else source
     if not isinstance(content, bytes | bytearray | memoryview):
-        raise TypeError(
-            f'Give a path, bytes or a file opened with "rb", not {type(source).__name__}.'
-        )
+        raise TypeError(f'Give a path, bytes or a file opened with "rb", not {type(source)}.')
     require_within("bytes", len(content))
     return bytes(content)
+
+
+def decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
+    if encoding:
+        try:
+            return content.decode(encoding).removeprefix("\ufeff")
+        except (LookupError, UnicodeDecodeError) as error:
+            line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise ValueError(f"encoding={encoding!r} does not fit line {line}: {error}.") from None
+    read = UnicodeDammit(content, user_encodings=[json.detect_encoding(content), "cp1252", "l1"])
+    text = read.unicode_markup or ""
+    if read.original_encoding in ("cp1252", "l1") and (first := re.search("[^\0-~]", text)):
+        sample = text[max(0, first.start() - 8) : first.start() + 100_000]
+        if re.search("[ÂÃ][¡-¿]", sample):  # "KÃ¶ln" is UTF-8, so some other line is not
+            return decode(content, "utf-8", notes)
+        if "\0" not in sample and (odd := re.search("[À-ÿ]{4,12}|[\x80-\x9f].{0,9}", sample)):
+            word = odd[0].encode(read.original_encoding)
+            fits = [p for p in [*_CODE_PAGES, "cp1252"] if "�" not in content.decode(p, "replace")]
+            choices = [({"encoding": p}, f"for {word.decode(p, 'ignore')!r}") for p in fits]
+            raise question("The text is neither Unicode nor Western", *choices)
+        notes.append(f"Read as cp1252 (Western). If {sample[:16]!r} is misspelt, pass encoding=.")
+    return text
+
+
+def sheet_as_csv(content: bytes, wanted: str | int | None, notes: list[str]) -> str:
+    try:
+        archive = ZipFile(io.BytesIO(content))
+        require_within("bytes when unpacked", sum(part.file_size for part in archive.infolist()))
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        names = [n for number, n in enumerate(book.sheet_names, 1) if wanted in (None, n, number)]
+        sources = {name: _xml(archive, name) for name in names}
+        sheets = [book.get_sheet_by_name(name, **_MERGES) for name in sources]
+    except (BadZipFile, zlib.error, KeyError, SyntaxError, calamine.CalamineError):
+        raise ValueError("The file is damaged, locked, xls or ods: save it as xlsx.") from None
+    if not sheets:
+        raise ValueError(f"sheet must be one of {book.sheet_names}, or a number counted from 1.")
+    used = [sheet for sheet in sheets if sheet.height] or sheets[:1]
+    sheet, *others = [s for s in used if min(s.height, s.width) > 1] or used  # not a cover page
+    if choices := [({"sheet": each.name}, "") for each in others]:
+        raise question("Several sheets hold data", ({"sheet": sheet.name}, ""), *choices)
+    if unread := [name for name in book.sheet_names if name != sheet.name]:
+        notes.append(f"Read sheet {sheet.name!r}, and not {unread}.")
+    rows, xml = sheet.to_python(skip_empty_area=False), sources[sheet.name]
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        for row in rows[top : bottom + 1]:  # a merged cell labels every row that it covers
+            row[left : left + 1] = rows[top][left : left + 1]
+    for at, line, error in re.findall(_CELL + 't="e".*?v>(#[^<]*)', xml) if 't="e"' in xml else []:
+        rows[int(line) - 1][_column_number(at) - 1] = error  # the parser leaves #DIV/0! empty
+    # Programs that write formulas leave their values out, or put 0 for every one.
+    formulas = re.findall(_CELL + _FORMULA, xml) if "f>" in xml else []
+    is_stale = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+    is_stale = is_stale and all(value == "0" for *_, value in formulas)
+    if cell := next((at + line for at, line, value in formulas if is_stale or not value), None):
+        raise ValueError(f"The formula in cell {cell} has no saved value. Recalculate, and save.")
+    csv.writer(file := io.StringIO()).writerows(map(_as_text, row) for row in rows)
+    return file.getvalue()
+
+
+def _as_text(cell: Any) -> str:
+    """A true 1.234 is written as 1.2340, so that it cannot be taken for a thousand."""
+    text = str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    return f"{text}0" if isinstance(cell, float) and text[-4:-3] == "." else text
+
+
+def _xml(archive: ZipFile, name: str) -> str:
+    """A sheet's XML, unless it is too large: the parser allocates every cell up to the furthest."""
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    link = {s.get("name"): v for s in sheets for k, v in s.items() if k.endswith("}id")}[name]
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = {each.get("Id"): each.attrib["Target"] for each in links}[link]
+    xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}").decode()
+    size, width = re.search(r'dimension ref="\w+:([A-Z]+)(\d+)"', xml[:4096]), 0
+    if not size or _column_number(size[1]) * int(size[2]) > LIMITS["cells"]:
+        for cell in re.finditer(_CELL + "(?<!/)>", xml):  # a declared size counts empty cells too
+            require_within("cells", (width := max(width, _column_number(cell[1]))) * int(cell[2]))
+    return xml
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("@")) * 26**i for i, letter in enumerate(reversed(letters)))

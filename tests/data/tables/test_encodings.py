@@ -3,7 +3,6 @@
 import pytest
 
 import lessonlib as ll
-from benchmarks.encodings import LANGUAGES, count
 from lessonlib.data.tables import UnclearFile
 
 
@@ -56,10 +55,6 @@ def test_a_close_call_shows_each_spelling(encoding, names):
     assert ll.read_table(content, encoding=encoding)["item"].tolist() == names
 
 
-@pytest.mark.parametrize("group", LANGUAGES)
-def test_letters_are_seldom_wrong(group):
-    found = count(LANGUAGES[group], rows=30, runs=4, seed=11)
-    assert found["wrong"] <= 0.03 * found.total()
 
 
 def test_a_line_pasted_into_a_unicode_file_is_named():

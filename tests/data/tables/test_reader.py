@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 
 import lessonlib as ll
 from lessonlib.data.tables import UnclearFile
-from lessonlib.data.tables.limits import LIMITS
+from lessonlib.data.tables.errors import LIMITS
 
 NAN = float("nan")
 CLEAN = "town,price,rooms\nKöln,1234.5,3\nZürich,-20.25,4\nSão Paulo,7.0,12\n"

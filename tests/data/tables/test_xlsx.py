@@ -10,7 +10,7 @@ import xlsxwriter
 from pandas.testing import assert_frame_equal
 
 import lessonlib as ll
-from lessonlib.data.tables.limits import LIMITS
+from lessonlib.data.tables.errors import LIMITS
 
 ROWS = [["town", "price"], ["Köln", 1.234], ["Bonn", 5]]
 

@@ -1,0 +1,145 @@
+"""Tell the header and the rows of data from titles, footnotes and totals."""
+
+import re
+from collections import Counter
+from itertools import zip_longest
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+
+from lessonlib.data.tables import spellings as sp
+from lessonlib.data.tables.cells import Grid
+from lessonlib.data.tables.errors import Choice, question
+from lessonlib.formatting import format_number
+
+_SOURCE = r"(?i)(notes?|sources?|quelle|fuente|fonte|nota)\s*:"
+_SUMS = "total|totals|totale|totalt|totaal|subtotal|sum|summe|somme|suma|gesamt|insgesamt|ergebnis"
+_TOTAL = re.compile(rf"(?i)\s*(grand |sub[- ]|sous-|gesamt)?({_SUMS})( général)?[\s:]*")
+_SUBTOTAL = re.compile(rf"(?i)(\S+ ){{1,2}}({_SUMS})|({_SUMS})( \S+){{1,2}}")  # "North Total"
+_MEANS = "mean|average|avg|median|mittelwert|durchschnitt|moyenne"
+_STATISTIC = re.compile(rf"(?i)({_MEANS}|{_SUMS}|sd|se|std|stdev|std\.? dev\.?|n|count|min|max):?")
+
+
+def find_header(grid: Grid) -> int:
+    """The line with the names: the first that is as full as the rows of data."""
+    lines, rows = grid.lines[grid.rows[:100]].tolist(), [*map(grid.row, grid.rows[:100])]
+    has_value = [any(map(sp.is_value, row)) for row in rows]
+    start = next((i for i, row in enumerate(rows) if row[0][:1] != "#"), 0)
+    if start and (has_value[start] or not any(has_value) or sp.NO_NUMBER & {*rows[start]}):
+        start -= 1  # data may follow at once, so the last comment may have the names
+    filled = np.array([sum(map(bool, row)) if i >= start else 0 for i, row in enumerate(rows)])
+    usual = Counter(sorted(filled[filled > 1], reverse=True) or [1]).most_common()[0][0]
+    i = int(np.argmax(filled >= usual))
+    is_data, data = _is_data(rows[i : i + 4]), i + int(np.argmax(has_value[i:]))
+    if i + 1 < data and lines[data - 2] + 1 < lines[data - 1] == lines[data] - 1:
+        return int(lines[data - 1])  # a gap shows the end of titles that are as wide as the table
+    is_index = i and not rows[i - 1][0] and filled[i - 1] + 1 == len(rows[i])  # as to_csv has it
+    if is_index or (i and is_data and filled[i - 1] > 1 and not _is_data(rows[i - 1 : i + 3])):
+        return int(lines[i - 1])  # the header is less full than its rows, having blank names
+    # Among words alone, a title cannot be told from names. Nor can a second table from the first.
+    is_titled = (i and filled[i - 1] > 1) or (usual == 1 and np.diff(lines[i : i + 2]).sum() > 1)
+    if is_data or (is_titled and not any(has_value)) or (filled[:i][has_value[:i]] > 2).sum() > 1:
+        others = [n for k, n in enumerate(lines[: i + 9]) if k != i and not has_value[k]][:3]
+        headers = [*others, None, lines[i]] if is_data else [lines[i], *others, None]
+        choices = [({"header": n}, "" if n else "for no names") for n in headers]
+        raise question(f"It is unclear whether line {lines[i]} has the columns' names", *choices)
+    return int(lines[i])
+
+
+def _is_data(rows: list[list[str]]) -> bool:
+    """Whether the first row mostly has values where the rows below it do, bar years or dates."""
+    columns = [c for c in zip_longest(*rows, fillvalue="") if c[0] not in sp.NO_NUMBER]
+    pairs = [(c[0], c[-1]) for c in columns if any(map(sp.is_value, c[1:] or c))]
+    values = [(a, b) for a, b in pairs if sp.is_value(a)]
+    times = {c for pair in values for c in pair if re.match(r"(19|20)\d\d$", c) or sp.is_date(c)}
+    is_timeline = values[1:] and all(a in times and b not in times for a, b in values)
+    return 2 * len(values) >= len(pairs) > 0 and not is_timeline
+
+
+def take_header(grid: Grid, lines: list[int]) -> list[str]:
+    """The headings on these lines. The grid is left with the rows between them and any footnote."""
+    header, grid.header = grid.rows[np.isin(grid.lines[grid.rows], lines)], lines
+    if len(header) < len(set(lines)):
+        raise ValueError(f"header names line {max(lines)}, or another, that is empty or skipped.")
+    grid.rows = np.delete(grid.rows, np.searchsorted(grid.rows, header))
+    grid.leave_out(grid.rows[grid.rows < header.max(initial=0)], "above the header")
+    width, foot = grid.widths[grid.rows[0]], []
+    for row in grid.rows[:0:-1][: 50 if width > 1 else 0]:
+        cell, *others = [*filter(None, grid.row(row))] or [""]
+        is_apart = grid.widths[row] < width or grid.lines[row] > grid.lines[row - 1] + 1
+        # A lone cell may be a row with gaps, so it needs another sign of being a note.
+        is_prose = is_apart and re.match(r"[*†‡©#]|[-=_]{3}|\D\S* \S+ ", cell) and not others
+        if not (is_prose or (re.match(_SOURCE, cell) and (is_apart or not others))):
+            break
+        foot.append(row)
+    grid.leave_out(np.array(foot[::-1]), "a footnote")
+    if width == 1 and (gaps := np.ptp(grid.lines[grid.rows]) + 1 - len(grid.rows)):
+        grid.notes.append(f"{format_number(gaps, 9)} of the lines had no value, and gave no row.")
+    parts = zip_longest(*map(grid.row, header), fillvalue="")
+    names = [normalize("NFC", " ".join(" ".join(dict.fromkeys(part)).split())) for part in parts]
+    return names or [""] * grid.widths[grid.rows].max()
+
+
+def name_columns(grid: Grid, headings: list[str], row_names: bool | None, pad: bool) -> None:
+    """Name the columns, unless some line's cells may have slipped into the wrong ones."""
+    rows, widths = grid.rows, grid.widths[grid.rows]
+    if (widths == len(headings) + 1).all() and grid.written(rows[:100], len(headings)):
+        if row_names is None:
+            first = {"row_names": True}, "for row names from R's write.table"
+            last = {"row_names": False}, "if the last column has no name"
+            raise question(f"There are more cells on {grid.quote(rows[0])} and below", first, last)
+        headings.insert(0 if row_names else len(headings), "")
+    needed = max((j + 1 for j, name in enumerate(headings) if name), default=len(headings))
+    long = [row for row in rows[widths > len(headings)] if any(grid.row(row)[len(headings) :])]
+    if len(uneven := long or rows[widths < (0 if pad else needed)]):
+        choices: list[Choice] = [] if long else [({"pad": True}, "if the last cells are absent")]
+        choices += [({"skip": grid.lines[uneven].tolist()}, "to leave out such lines")]
+        problem = f"There are {'more' if long else 'too few'} cells on {grid.quote(uneven[0])}"
+        raise question(f"{problem} for the header", *choices)
+    taken = set(headings)
+    for j, heading in enumerate(headings):  # a column with neither a name nor a cell is left out
+        if heading or grid.written(rows[:9], j) or grid.written(rows, j):
+            name, copy = (base := heading or f"column {len(grid.names) + 1}"), 1
+            while name in grid.names or (name in taken and name != heading):
+                name = f"{base} ({(copy := copy + 1)})"
+            grid.names[name] = j
+
+
+def find_summaries(columns: list[np.ndarray]) -> np.ndarray:
+    """Which rows have a label such as "Total" or "Mean" in one of these columns."""
+    is_summary = np.zeros(len(columns[0]), bool)
+    for cells in (column for column in columns if column.dtype == object):
+        if any(map("\0".join(distinct := set(cells)).lower().__contains__, _SUMS.split("|"))):
+            groups = [*filter(_SUBTOTAL.fullmatch, distinct)]
+            groups = groups if groups[1:] or cells[-1] in groups else []
+            is_summary |= pd.Index(cells).isin([*filter(_TOTAL.fullmatch, distinct), *groups])
+        # A label that recurs is a category, and Max is a name unless it comes with a mean.
+        foot = {i: c for i, c in enumerate(cells[::-1][:10], 1) if _STATISTIC.fullmatch(c)}
+        if any(re.match(_MEANS, c.lower()) and (cells == c).sum() == 1 for c in foot.values()):
+            is_summary[[-i for i in foot]] |= len(foot) > 1 or 1 in foot
+    return is_summary & ~is_summary.all()
+
+
+def settle_totals(grid: Grid, table: pd.DataFrame, rows: np.ndarray, drop: bool) -> pd.DataFrame:
+    """Only a last row that says Total and adds up goes unasked. The table lacks these `rows`."""
+    last = dict(enumerate(grid.row(grid.rows[-1])))
+    cells = {name: last.get(grid.names[name], "") for name in table.select_dtypes("number")}
+    cells = {name: cell for name, cell in cells.items() if not _TOTAL.fullmatch(cell)}
+    above = table if grid.rows[-1] in rows else table.iloc[:-1]
+    adds_up = all(_is_sum(cell, above[name]) for name, cell in cells.items() if cell)
+    terms = max(((above[n].abs() > 0).sum() for n in cells if adds_up and cells[n]), default=0)
+    if terms > 2 and not len(rows):
+        table, rows = above, grid.rows[-1:]
+    is_plain = [*rows] == [grid.rows[-1]] and any(map(_TOTAL.fullmatch, last.values()))
+    if len(rows) and not (drop or (is_plain and terms > 1 and all(cells.values()))):
+        choices = ({"totals": "drop"}, "to leave out such rows"), ({"totals": "keep"}, "not to")
+        raise question(f"The row on {grid.quote(rows[0])} may sum up others", *choices)
+    grid.leave_out(rows, "a total or a summary")
+    return table
+
+
+def _is_sum(cell: str, column: "pd.Series[float]") -> bool:
+    unit = "".join(sp.UNIT.findall(cell))
+    readings = [sp.to_numbers([cell], mark, unit) for mark in sp.decimal_marks(cell)]
+    return bool(np.isclose(column.sum(), readings, rtol=1e-9, atol=1e-12).any())

@@ -1,0 +1,74 @@
+"""How numbers, dates and missing values are written."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+NO_VALUE = {"", "NA", "N/A", "n/a", "n.a.", "NaN", "nan", "NULL", "null", "NaT", "<NA>", "\\N"}
+NO_VALUE |= {"-", "--", "---", "–", "—", "?", ":", ".", "..", "...", "…", "#N/A", "#NV", "#DIV/0!"}
+NO_VALUE |= {"#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#WERT!", "#BEZUG!", "#VALEUR!"}
+# Among words, these further ones may mean what they say.
+NO_NUMBER = NO_VALUE | {"None", "none", "missing", "Missing", "na", "NAN", "Null", "n.d.", "k.A."}
+
+GROUPERS = " \xa0\u2009\u202f'’"  # besides the point and the comma, these may part the thousands
+_UNITS = (
+    r"%|[A-Z]{0,2}\$|[¢£¥฿₠-₿円元]|USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|INR|BRL|MXN|ZAR|SEK|NOK|DKK"
+    r"|PLN|CZK|HUF|RON|RUB|TRY|KRW|SGD|HKD|zł|Kč|Ft|lei|(?:kr|Fr|Rs|руб)\.?"
+)
+UNIT, MONEY = re.compile(_UNITS), re.compile(rf"(?<![A-Za-z])(?!%)({_UNITS})(?![A-Za-z])")
+_WITH_UNIT = re.compile(rf"([-−+(]?)(?:{_UNITS})\s*([^eEiI]+)|([^eEiI]+?)\s*(?:{_UNITS})(\)?)")
+_FIGURES = (  # {0} is the decimal mark, and {1} the other one
+    r"(?:[-−–+]\s?|(\())?(?=[{0}]?\d)"  # a sign, or an accountant's bracket
+    r"(?:\d*|[1-9]\d?\d?([{1}{2}])(?:\d\d\d\2)*\d\d\d|[1-9]\d?(?:,\d\d)+[{1}]\d\d\d)"  # thousands
+    r"(?:[{0}](?:\d*|[-–]))?(?:[eE][-+]?\d+)?(?(1)\))|[-+]?(?i:inf|infinity)"
+)
+_NUMBER = {marks[0]: re.compile(_FIGURES.format(*marks, GROUPERS)) for marks in (".,", ",.")}
+
+_ENGLISH = "january february march april may june july august september october november december"
+_GERMAN = "januar februar märz april mai juni juli august september oktober november dezember"
+_FRENCH = "janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
+_MONTHS = f"{_ENGLISH} {_GERMAN} {_FRENCH}".split()
+MONTH = {name[:n]: str(i % 12 + 1) for i, name in enumerate(_MONTHS) for n in (3, 4, None)}
+_BREAK = r"(?:(?:st|nd|rd|th)(?: of)?|er)?(?:[-/.年月] ?|\.?,? +|(?<=\D)|(?=[A-Za-z]{3}))"
+DATE = re.compile(
+    r"(?![-\d.]*\d [-\d. ]+$)(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"  # a weekday
+    rf"(\d{{4}}|\d\d?|[^\W\d]{{3,}}+){_BREAK}(\d\d?|[^\W\d]{{3,}}+){_BREAK}(\d{{4}}|\d\d?)[日.]?"
+    r"(?:(?:[T:]|,? +)(\d\d?)(:\d\d(?::\d\d(?:\.\d+)?)?)\s?([AaPp][Mm])?"  # a time
+    r"\s?(Z|UTC|GMT|(?:UTC|GMT)?[-+]\d\d?(?::?\d\d)?)?)?"  # and its zone
+)
+YEAR_AND_MONTH = re.compile(r"(\d{4})[-/](\d\d)|(\d\d?(?=/)|[^\W\d]{3,})\.?[-/ ](\d{4})")
+
+
+def shapes(cells: Iterable[str]) -> list[str]:
+    """Every digit as 9, bar a leading zero. A million prices have few shapes, such as "$9.99"."""
+    data = np.frombuffer("\0".join(["", *cells]).encode(), np.uint8)
+    is_digit = data - ord("0") < 10
+    is_nine = is_digit & ((data != ord("0")) | np.append(False, is_digit[:-1]))
+    return np.where(is_nine, ord("9"), data).tobytes().decode().split("\0")[1:]
+
+
+@lru_cache(10_000)
+def decimal_marks(cell: str) -> str:
+    """The decimal marks with which a cell is a number: ".," for 1,234 and "" for a word."""
+    if parts := _WITH_UNIT.fullmatch(cell):  # in accounts, "$ -" is zero
+        cell = "".join(parts.groups("")) if "".join(parts.groups("")) != "-" else "0"
+    return "".join(mark for mark in ".," if _NUMBER[mark].fullmatch(cell))
+
+
+def to_numbers(cells: Iterable[str], mark: str, unit: str) -> np.ndarray:
+    text = "\0".join(["", *cells, ""]).replace(unit, "")
+    text = text.replace(f"{mark}-", "").replace(f"{mark}–", "")  # "5,-" is five
+    text = text.translate(str.maketrans(",(−–", ".---", f"{GROUPERS}).,".replace(mark, "")))
+    power = "e-2" if unit == "%" else ""  # dividing by 100 would round
+    return np.array([c + power if c != "-" else "0" for c in text.split("\0")[1:-1]], float)
+
+
+def is_date(cell: str) -> bool:
+    found = DATE.fullmatch(cell) or YEAR_AND_MONTH.fullmatch(cell)
+    return bool(found and all(p.lower() in MONTH for p in found.groups("")[:3] if p.isalpha()))
+
+
+def is_value(cell: str) -> bool:
+    return cell.replace(".", "", 1).isdecimal() or bool(decimal_marks(cell)) or is_date(cell)
