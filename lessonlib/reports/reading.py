@@ -21,7 +21,8 @@ class Reading:
 
     def table(self) -> pd.DataFrame:
         try:
-            return read_table(self.name if self.content is None else self.content, **self.arguments)
+            source = self.name if self.content is None else self.content
+            return read_table(source, quiet=True, **self.arguments)  # the form shows the notes
         except FileNotFoundError:
             raise ValueError(
                 f"There is no file {self.name!r}, looking from {Path.cwd()}."

@@ -56,9 +56,9 @@ def read_table(
     grid.leave_out(np.flatnonzero(np.isin(grid.lines, skipped)), "named in skip=")
     lines = [layout.find_header(grid)] if str(header) == "auto" else lines
     layout.name_columns(grid, layout.take_header(grid, lines), row_names, pad)
-    columns = grid.columns(decimal, kept := _as_list(text))
+    columns = grid.columns(decimal, kept := _as_list(text), codes := {*map(str, _as_list(missing))})
     is_summary = layout.find_summaries([*columns.values()][:3]) & (totals != "keep")
-    rows, codes, gaps = grid.rows[~is_summary], {*map(str, _as_list(missing))}, []
+    rows, gaps = grid.rows[~is_summary], []
     for name, values in columns.items():
         if (values := values[~is_summary]).dtype == object:
             column = Column(grid, name, values, rows, codes)
@@ -66,12 +66,12 @@ def read_table(
         if codes and values.dtype.kind in "if":  # so that -999 is also -999.0
             is_code = np.isin(values, pd.to_numeric([*codes], errors="coerce"))
             values = np.where(is_code, np.nan, values) if is_code.any() else values
-        if found := Counter(grid.written(rows[pd.isna(values)], grid.names[name])):
+        if found := Counter(grid.filled(rows[pd.isna(values)], grid.names[name])):
             gaps.append(f"{format_list([*map(repr, found)])} in {name!r} ({found.total()})")
         columns[name] = values
-    table = pd.DataFrame(columns, copy=False)
     if totals != "keep":
-        table = layout.settle_totals(grid, table, grid.rows[is_summary], totals == "drop")
+        layout.settle_totals(grid, columns, grid.rows[is_summary], totals == "drop")
+    table = pd.DataFrame({n: values[: len(grid.rows)] for n, values in columns.items()}, copy=False)
     notes += [f"Read as missing: {'; '.join(gaps)}."] if gaps else []
     table.attrs["notes"] = notes
     if notes and not quiet:  # a script's own output may be data, and a notebook shows errors in red

@@ -1,6 +1,5 @@
 """Split text into rows and cells."""
 
-import csv
 import io
 import re
 from collections import Counter
@@ -10,39 +9,32 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lessonlib.data.tables import spellings as sp
 from lessonlib.data.tables.errors import question, require_within
-from lessonlib.data.tables.spellings import (
-    MONEY,
-    NO_VALUE,
-    decimal_marks,
-    is_date,
-    is_value,
-    shapes,
-)
 
 _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 _TAB, _NEWLINE, _SPACE, _QUOTE, _ZERO, _PLUS = b'\t\n "0+'
 
 
 def find_separator(text: str) -> str:
     """The character that splits the most lines alike, or "" for a single column."""
-    start = "\n".join(text[:1_000_000].split("\n", 100)[:100])
+    start = "\n".join(re.sub(r"\A(\s*#.*\n)+", "", text[:500_000]).split("\n", 60)[:60])
     bare = re.sub(rf"(?<![^\n\t;|, ]){_QUOTED}", '"', start)  # each quoted cell is now one mark
     lines = [line.strip(" ") for line in bare.split("\n") if line.strip()] or [""]
-    lines = [line for line in lines if line[:1] != "#"] or lines
     counts = {mark: [line.count(mark) for line in lines] for mark in "\t;|,"}
     counts[" "] = [len(line.split()) - 1 for line in lines]
     agreed = {mark: max(Counter(filter(None, n)).values(), default=0) for mark, n in counts.items()}
     best, commas = max("\t;|", key=agreed.__getitem__), counts[","]
-    first = np.argmax(np.array(counts[best]) > 0)
+    first, last = np.argmax(np.array(counts[best]) > 0), lines[-1]
     # Decimal commas are in every line too, so commas must lead by far, or part the names as well.
     if 2 * agreed[best] <= agreed[","] or (first and commas[first - 1] == commas[first] > 0):
-        is_decimal = not commas[0] and all(is_value(line) for line in lines if "," in line)
+        is_decimal = not commas[0] and all(sp.is_value(line) for line in lines if "," in line)
         best = "" if is_decimal or not agreed[","] else ","
-    if agreed[" "] <= max(agreed.get(best, 0), len(lines) / 2) or is_date(last := lines[-1]):
+    if agreed[" "] <= max(agreed.get(best, 0), len(lines) / 2) or sp.is_date(last):
         return best
-    figures = sum(map(is_value, last.split()))
-    if (figures > 1 and not is_value(last)) or re.match(r'"( ")+\n|"\n" ', bare):
+    figures = sum(map(sp.is_value, last.split()))
+    if (figures > 1 and not sp.is_value(last)) or re.match(r'"( ")+\n|"\n" ', bare):
         return " "
     if figures and counts[" "][0] == counts[" "][-1]:
         choices = ({"separator": " "}, "to split it"), ({"separator": best}, "not to")
@@ -71,7 +63,8 @@ class Grid:
         require_within("cells", int(np.count_nonzero(is_end)) - 1)
         ends, breaks = np.flatnonzero(is_end), np.flatnonzero(is_break)
         if '"' in text:
-            ends = ends[np.searchsorted(self._find_quotes(data, is_end, breaks), ends) % 2 == 0]
+            before = np.searchsorted(ends, self._find_quotes(data, is_end))
+            ends = ends[np.bincount(before, minlength=len(ends)).cumsum() & 1 == 0]
         self.starts = np.append(0, ends + 1)  # where each cell starts, and then the file's end
         bounds = np.append(0, np.flatnonzero(is_break[ends]) + 1)  # the first cell of each row
         is_gap = is_end | (data <= _SPACE) | (data == _QUOTE)
@@ -86,7 +79,7 @@ class Grid:
         columns = cells - bounds[np.searchsorted(bounds, cells, "right") - 1]
         self.coded = set(pd.unique(columns).tolist())  # the columns with a cell such as 007 or +44
 
-    def _find_quotes(self, data: np.ndarray, is_end: np.ndarray, breaks: np.ndarray) -> np.ndarray:
+    def _find_quotes(self, data: np.ndarray, is_end: np.ndarray) -> np.ndarray:
         """Where quoted cells open and close, in turn."""
         quotes = np.flatnonzero(data == _QUOTE)
         if not (is_end[quotes[::2] - 1] | (data[quotes[::2] - 1] == _QUOTE)).all():  # as in 5" nail
@@ -94,18 +87,20 @@ class Grid:
             found = re.finditer(pattern, self.content)
             quotes = np.unique(np.array([(each.start(1), each.end() - 1) for each in found], int))
         # A stray quotation mark would swallow the lines up to the next one.
-        lines, after = np.searchsorted(breaks, quotes) + 1, quotes[1::2] + 1
-        is_closed = is_end[after] | (data[after] <= _QUOTE) | (lines[:-1:2] == lines[1::2])
+        is_closed = is_end[quotes[1::2] + 1] | (data[quotes[1::2] + 1] <= _QUOTE)
         if not is_closed.all() or len(quotes) % 2:
-            line = lines[2 * np.argmin([*is_closed, False])]
+            line = self.content.count(b"\n", 0, quotes[2 * np.argmin([*is_closed, False])]) + 1
             raise ValueError(f"A quotation mark on line {line} is not closed. Correct it.")
         return quotes
 
-    def row(self, row: int) -> list[str]:
-        start, stop = self.starts[[self.firsts[row], self.firsts[row] + self.widths[row]]]
-        line = self.content[start:stop].decode()
-        cells = next(csv.reader([line], delimiter=self.separator, skipinitialspace=True))
-        return [cell.strip() for cell in cells]
+    def _unquote(self, starts: np.ndarray, stops: np.ndarray) -> list[str]:
+        spans = zip(starts.tolist(), stops.tolist(), strict=True)
+        cells = (self.content[start : stop - 1].decode().strip() for start, stop in spans)
+        return [c[1:-1].replace('""', '"').strip() if c[:1] == '"' == c[-1] else c for c in cells]
+
+    def row(self, row: int | np.integer) -> list[str]:
+        starts = self.starts[self.firsts[row] :][: self.widths[row] + 1]
+        return self._unquote(starts[:-1], starts[1:])
 
     def quote(self, row: int) -> str:
         return f"line {self.lines[row]} ({' | '.join(filter(None, self.row(row)))[:80]!r})"
@@ -117,49 +112,56 @@ class Grid:
         if not len(self.rows):
             raise ValueError("The table is empty: it has no rows.")
 
-    def written(self, rows: np.ndarray, column: int) -> list[str]:
-        """Those of a column's cells that are not empty."""
+    def filled(self, rows: np.ndarray, column: int) -> list[str]:
         cells = self.firsts[rows[self.widths[rows] > column]] + column
-        spans = zip(self.starts[cells].tolist(), self.starts[cells + 1].tolist(), strict=True)
-        return [*filter(None, (self.content[a : b - 1].decode().strip('" \t') for a, b in spans))]
+        return [*filter(None, self._unquote(self.starts[cells], self.starts[cells + 1]))]
 
-    def columns(self, decimal: str | None, text: list[str]) -> dict[str, Any]:
-        """Each column as numbers where pandas cannot misread them, and otherwise as written."""
+    def columns(self, decimal: str | None, text: list[str], missing: set[str]) -> dict[str, Any]:
+        """Each column as numbers or dates where pandas cannot misread it, or else as written."""
         if unknown := set(text) - set(self.names):
             raise ValueError(f"text names {[*unknown]}, but the columns are {[*self.names]}.")
-        top = zip_longest(*map(self.row, self.rows[:30]), [""] * self.widths.max(), fillvalue="")
-        forms = [{shape.rstrip(".") for shape in shapes(set(cells) - NO_VALUE)} for cells in top]
-        marks = [set(".,").intersection(*map(decimal_marks, each)) for each in forms]
+        top = zip_longest(*map(self.row, self.rows[:20]), [""] * self.widths.max(), fillvalue="")
+        forms = [{s.rstrip(".") for s in sp.shapes(set(cells) - sp.NO_VALUE)} for cells in top]
+        marks = [set(".,").intersection(*map(sp.decimal_marks, each)) for each in forms]
         shown = "".join(mark for mark in ".," if {mark} in marks)
         self.mark, mark = "" if shown[1:] or self.is_sheet else shown, decimal or shown[:1] or "."
-        plain = {n: j for n, j in self.names.items() if marks[j] and j not in self.coded}
-        plain = {name: j for name, j in plain.items() if name not in text}
-        columns, again = self._parse(self.names, plain, mark), {}
-        for name, j in plain.items():
+        kinds = {}  # of array, that pandas may give for each column
+        for name, j in (each for each in self.names.items() if each[0] not in text):
             # Whoever separates cells with commas does not also write 1.234 for a thousand.
-            is_csv = self.separator == "," != mark and not MONEY.search(name)
-            kinds = "if" if is_csv or marks[j] == {mark} else "i"
-            if columns[name].dtype.kind not in kinds or (abs(columns[name]) > 1e15).any():
-                again[name] = j
-        return columns | (again and self._parse(again, {}, mark))
+            is_csv = self.separator == "," != mark and not sp.MONEY.search(name)
+            if marks[j] and j not in self.coded:
+                kinds[j] = "if" if is_csv or marks[j] == {mark} else "i"
+            elif all(map(_ISO.fullmatch, forms[j] or [""])):
+                kinds[j] = "M"
+        columns = self._parse([*self.names.values()], kinds, mark, sp.NO_VALUE | missing)
+        if again := [j for j in kinds if not self._is_sound(j, columns[j], kinds[j])]:
+            columns |= self._parse(again, {}, mark, missing)
+        return {name: columns[j] for name, j in self.names.items()}
 
-    def _parse(self, names: dict[str, int], plain: dict[str, int], mark: str) -> dict[str, Any]:
-        firsts = self.firsts[self.rows]
-        starts, stops = self.starts[firsts], self.starts[firsts + self.widths[self.rows]]
+    def _is_sound(self, j: int, values: np.ndarray, kinds: str) -> bool:
+        """pandas rounds long codes, and takes "2024" and "today" for dates."""
+        if values.dtype.kind == kinds == "M":
+            cells = self.firsts[self.rows[~np.isnat(values)]] + j
+            return bool((self.starts[cells + 1] - self.starts[cells] > len("2024-03-25")).all())
+        return values.dtype.kind in kinds and not (abs(values) > 1e15).any()
+
+    def _parse(self, used: list[int], kinds: dict[int, str], mark: str, missing: set[str]) -> Any:
+        starts, stops = (self.starts[self.firsts + n][self.rows] for n in (0, self.widths))
         jumps = np.flatnonzero(starts[1:] != stops[:-1])
         runs = zip(starts[np.append(0, jumps + 1)], stops[np.append(jumps, -1)], strict=True)
         header = self.separator.join(map(str, range(self.widths.max()))) + "\n"
         body = b"".join([header.encode(), *(self.content[start:stop] for start, stop in runs)])
         style: dict[str, Any] = {"sep": self.separator, "decimal": mark, "skipinitialspace": True}
-        style["dtype"] = {str(j): object for name, j in names.items() if name not in plain}
-        style |= {"na_values": {str(j): NO_VALUE for j in plain.values()}, "keep_default_na": False}
-        table = pd.read_csv(io.BytesIO(body), usecols=[*names.values()], low_memory=False, **style)
-        return {name: table[str(j)].to_numpy() for name, j in names.items()}
+        style.update(parse_dates=[str(j) for j in kinds if kinds[j] == "M"], date_format="ISO8601")
+        style.update(dtype={str(j): object for j in used if j not in kinds}, low_memory=False)
+        style.update(na_values={str(j): missing for j in kinds}, keep_default_na=False)
+        table = pd.read_csv(io.BytesIO(body), usecols=used, **style)
+        return {j: table[str(j)].to_numpy() for j in used}
 
 
 def _single_spaced(content: bytes) -> bytes:
     """With each run of spaces and tabs outside quotes as one space, and none round a line."""
     data = np.frombuffer(content, np.uint8)
     is_blank = ((data == _SPACE) | (data == _TAB)) & ~np.logical_xor.accumulate(data == _QUOTE)
-    kept = np.where(is_blank, _SPACE, data)[~(is_blank & np.roll(is_blank, 1))]
+    kept: np.ndarray = np.where(is_blank, _SPACE, data)[~(is_blank & np.roll(is_blank, 1))]
     return kept.tobytes().replace(b"\n ", b"\n").replace(b" \n", b"\n").lstrip(b" ")

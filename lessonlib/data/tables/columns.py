@@ -14,7 +14,6 @@ from lessonlib.data.tables.errors import Choice, UnclearFile, question
 
 _CODE = re.compile(r"0\d+(\.\d{4})?|\+\d{10,}|-?\d{16,}")  # a number would lose some of its digits
 _TRUTHS = {"true": True, "wahr": True, "vrai": True, "false": False, "falsch": False, "faux": False}
-_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 
 
 class Column:
@@ -31,10 +30,9 @@ class Column:
     def among(self, cells: set[str]) -> np.ndarray:
         return np.fromiter(map(cells.__contains__, self.cells), bool, len(self.cells))
 
-    def where(self, test: Callable[[str], Any]) -> np.ndarray:
+    def where(self, test: Callable[[str], Any]) -> Any:
         """Which cells are not missing, and have a shape that passes the test."""
-        passes = np.array([bool(test(shape)) for shape in self.shapes])
-        return np.asarray(passes[self.shape_of] & ~self.is_missing)
+        return np.array([*map(bool, map(test, self.shapes))])[self.shape_of] & ~self.is_missing
 
     def note(self, remark: str) -> None:
         self.grid.notes.append(f"Column {self.name!r} {remark}.")
@@ -87,8 +85,8 @@ class Column:
         if unit == "%":
             self.note("was in per cent, so 12% is 0.12")
         if not (marks := set(".,").intersection(*map(sp.decimal_marks, shapes))):
-            has_point, has_comma = self.where(lambda s: "." in s), self.where(lambda s: "," in s)
-            raise self.question(f"mixes marks: {self.quote(has_point)} and {self.quote(has_comma)}")
+            found = (self.quote(self.where(re.compile(rf"\d[{m}]\d").search)) for m in ".,")
+            raise self.question(f"mixes decimal points and commas: {' and '.join(found)}")
         mark = given if given in marks else max(marks)
         if len(marks) > 1 and not given and (written := re.search(r"\d([.,])\d", " ".join(shapes))):
             mark = self._settle(written[1], self.grid.mark, unit)
@@ -96,7 +94,7 @@ class Column:
         values[self.is_number] = sp.to_numbers(self.cells[self.is_number], mark, unit)
         has_decimals = unit == "%" or any(re.search(rf"[{mark}]\d|\d[eE]", s) for s in shapes)
         is_whole = not has_decimals and (abs(values) < 2**53).all()
-        return values.astype(np.int64 if is_whole else float)[self.codes]
+        return np.asarray(values[self.codes], np.int64 if is_whole else float)
 
     def _settle(self, written: str, elsewhere: str, unit: str) -> str:
         """The decimal mark of a column such as 1.234, in which `written` may part the thousands."""
@@ -127,13 +125,11 @@ class Column:
         return truths if self.is_missing.any() else truths.to_numpy(bool)
 
     def text(self) -> Any:
-        return pd.array(np.where(self.is_missing, None, self.cells), dtype="str").take(self.codes)
+        return pd.array(np.where(self.is_missing, np.nan, self.cells), dtype="str").take(self.codes)
 
 
 def _read_dates(column: Column, given: str | None, first_year: int | None) -> Any:
-    cells = column.cells[column.is_date]
-    is_iso = (column.where(_ISO.fullmatch) == column.is_date).all()
-    parts = [] if is_iso else [_split(cell) for cell in cells]
+    parts = [*map(_split, cells := column.cells[column.is_date])]
     unsure = [p for p in parts if p[0].isdigit() and p[1].isdigit() and len(p[0]) < 4]
     orders, days = [given or "dmy"], {}
     if unsure and not given:  # dots are a habit of countries that put the day first
@@ -143,8 +139,8 @@ def _read_dates(column: Column, given: str | None, first_year: int | None) -> An
     zones = {p[6] for p in parts}
     in_utc = len(zones) > 1 and any((p[3] + p[4]).strip("0:.") for p in parts)
     for order in orders:
-        texts = [_to_iso(p, order, first_year or 1930, in_utc) for p in parts] or cells
-        days[order] = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True).values
+        texts = [_to_iso(p, order, first_year or 1930, in_utc) for p in parts]
+        days[order] = pd.to_datetime(texts, "coerce", format="ISO8601", utc=True).to_numpy("M8[us]")
     best = min(orders, key=lambda order: (order == "ymd", np.isnat(days[order]).sum()))
     if not given and _are_labels(column.name, cells, np.isnat(days[best]).mean()):
         return column.words()
@@ -161,8 +157,8 @@ def _read_dates(column: Column, given: str | None, first_year: int | None) -> An
     # Spreadsheets put the years 30 to 68 in the 1900s, and most other programs in the 2000s.
     is_early = (dates < np.datetime64("1969")) & ~column.where(re.compile(r"[^:]*\d{4}").match)
     if is_early.any() and not first_year:
-        choices = [({"first_year": y}, f"for {y} to {y + 99}") for y in (1930, 1969, 1920)]
-        raise column.question(f"has years with no century: {column.quote(is_early)}", *choices)
+        spans = [({"first_year": y}, f"for {y} to {y + 99}") for y in (1930, 1969, 1920)]
+        raise column.question(f"has years with no century: {column.quote(is_early)}", *spans)
     if any(zones):
         column.require(column.where(lambda shape: _split(shape)[6]), "times with time zones")
         column.note("is in UTC" if in_utc else "is in local time, without its time zone")

@@ -18,9 +18,8 @@ class UnclearFile(ValueError):
 
 
 def question(problem: str, *choices: Choice) -> UnclearFile:
-    calls = [f"{name}={value!r:.200} {does}" for c, does in choices for name, value in c.items()]
-    offers = format_list([call.strip() for call in calls], "or")
-    return UnclearFile(f"{problem}. Pass {offers}.", *(choice for choice, _ in choices))
+    calls = [f"{k}={v!r:.200} {does}".strip() for c, does in choices for k, v in c.items()]
+    return UnclearFile(f"{problem}. Pass {format_list(calls, 'or')}.", *(c for c, _ in choices))
 
 
 def require_within(unit: str, count: int) -> None:

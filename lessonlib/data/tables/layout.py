@@ -1,8 +1,8 @@
 """Tell the header and the rows of data from titles, footnotes and totals."""
 
 import re
-from collections import Counter
 from itertools import zip_longest
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -23,13 +23,15 @@ _STATISTIC = re.compile(rf"(?i)({_MEANS}|{_SUMS}|sd|se|std|stdev|std\.? dev\.?|n
 
 def find_header(grid: Grid) -> int:
     """The line with the names: the first that is as full as the rows of data."""
-    lines, rows = grid.lines[grid.rows[:100]].tolist(), [*map(grid.row, grid.rows[:100])]
+    start = next((i for i, row in enumerate(grid.rows) if grid.row(row)[0][:1] != "#"), 0)
+    # Pass over comments, bar the last, which may have the names, unless all are as wide as a row.
+    top = grid.rows[start - 1 if np.ptp(grid.widths[grid.rows[: start + 1]]) else 0 :][:40]
+    lines, rows = grid.lines[top].tolist(), [*map(grid.row, top)]
     has_value = [any(map(sp.is_value, row)) for row in rows]
-    start = next((i for i, row in enumerate(rows) if row[0][:1] != "#"), 0)
-    if start and (has_value[start] or not any(has_value) or sp.NO_NUMBER & {*rows[start]}):
-        start -= 1  # data may follow at once, so the last comment may have the names
-    filled = np.array([sum(map(bool, row)) if i >= start else 0 for i, row in enumerate(rows)])
-    usual = Counter(sorted(filled[filled > 1], reverse=True) or [1]).most_common()[0][0]
+    filled = np.array([sum(map(bool, row)) for row in rows])
+    if start and any(has_value) and not (has_value[1] or sp.NO_NUMBER & {*rows[1]}):
+        filled[0] = 0  # it is only a comment, since names follow it
+    usual = np.argmax(np.bincount(filled, weights=filled**2))  # many short titles count for little
     i = int(np.argmax(filled >= usual))
     is_data, data = _is_data(rows[i : i + 4]), i + int(np.argmax(has_value[i:]))
     if i + 1 < data and lines[data - 2] + 1 < lines[data - 1] == lines[data] - 1:
@@ -74,7 +76,7 @@ def take_header(grid: Grid, lines: list[int]) -> list[str]:
             break
         foot.append(row)
     grid.leave_out(np.array(foot[::-1]), "a footnote")
-    if width == 1 and (gaps := np.ptp(grid.lines[grid.rows]) + 1 - len(grid.rows)):
+    if width == 1 and (gaps := int(np.ptp(grid.lines[grid.rows])) + 1 - len(grid.rows)):
         grid.notes.append(f"{format_number(gaps, 9)} of the lines had no value, and gave no row.")
     parts = zip_longest(*map(grid.row, header), fillvalue="")
     names = [normalize("NFC", " ".join(" ".join(dict.fromkeys(part)).split())) for part in parts]
@@ -84,7 +86,7 @@ def take_header(grid: Grid, lines: list[int]) -> list[str]:
 def name_columns(grid: Grid, headings: list[str], row_names: bool | None, pad: bool) -> None:
     """Name the columns, unless some line's cells may have slipped into the wrong ones."""
     rows, widths = grid.rows, grid.widths[grid.rows]
-    if (widths == len(headings) + 1).all() and grid.written(rows[:100], len(headings)):
+    if (widths == len(headings) + 1).all() and grid.filled(rows[:100], len(headings)):
         if row_names is None:
             first = {"row_names": True}, "for row names from R's write.table"
             last = {"row_names": False}, "if the last column has no name"
@@ -97,11 +99,10 @@ def name_columns(grid: Grid, headings: list[str], row_names: bool | None, pad: b
         choices += [({"skip": grid.lines[uneven].tolist()}, "to leave out such lines")]
         problem = f"There are {'more' if long else 'too few'} cells on {grid.quote(uneven[0])}"
         raise question(f"{problem} for the header", *choices)
-    taken = set(headings)
     for j, heading in enumerate(headings):  # a column with neither a name nor a cell is left out
-        if heading or grid.written(rows[:9], j) or grid.written(rows, j):
+        if heading or grid.filled(rows[:9], j) or grid.filled(rows, j):
             name, copy = (base := heading or f"column {len(grid.names) + 1}"), 1
-            while name in grid.names or (name in taken and name != heading):
+            while name in grid.names or (name != heading and name in headings):
                 name = f"{base} ({(copy := copy + 1)})"
             grid.names[name] = j
 
@@ -121,25 +122,22 @@ def find_summaries(columns: list[np.ndarray]) -> np.ndarray:
     return is_summary & ~is_summary.all()
 
 
-def settle_totals(grid: Grid, table: pd.DataFrame, rows: np.ndarray, drop: bool) -> pd.DataFrame:
-    """Only a last row that says Total and adds up goes unasked. The table lacks these `rows`."""
-    last = dict(enumerate(grid.row(grid.rows[-1])))
-    cells = {name: last.get(grid.names[name], "") for name in table.select_dtypes("number")}
+def settle_totals(grid: Grid, columns: dict[str, Any], rows: np.ndarray, drop: bool) -> None:
+    """Only a last row that says Total and adds up goes unasked. The columns lack these `rows`."""
+    last, end = dict(enumerate(grid.row(grid.rows[-1]))), None if grid.rows[-1] in rows else -1
+    cells = {n: last.get(grid.names[n], "") for n, c in columns.items() if c.dtype.kind in "if"}
     cells = {name: cell for name, cell in cells.items() if not _TOTAL.fullmatch(cell)}
-    above = table if grid.rows[-1] in rows else table.iloc[:-1]
-    adds_up = all(_is_sum(cell, above[name]) for name, cell in cells.items() if cell)
-    terms = max(((above[n].abs() > 0).sum() for n in cells if adds_up and cells[n]), default=0)
-    if terms > 2 and not len(rows):
-        table, rows = above, grid.rows[-1:]
+    adds_up = all(_is_sum(cell, columns[name][:end]) for name, cell in cells.items() if cell)
+    terms = max([0, *((abs(columns[n][:end]) > 0).sum() for n in cells if adds_up and cells[n])])
+    rows = grid.rows[-1:] if terms > 2 and not len(rows) else rows
     is_plain = [*rows] == [grid.rows[-1]] and any(map(_TOTAL.fullmatch, last.values()))
     if len(rows) and not (drop or (is_plain and terms > 1 and all(cells.values()))):
         choices = ({"totals": "drop"}, "to leave out such rows"), ({"totals": "keep"}, "not to")
         raise question(f"The row on {grid.quote(rows[0])} may sum up others", *choices)
     grid.leave_out(rows, "a total or a summary")
-    return table
 
 
-def _is_sum(cell: str, column: "pd.Series[float]") -> bool:
+def _is_sum(cell: str, column: np.ndarray) -> bool:
     unit = "".join(sp.UNIT.findall(cell))
     readings = [sp.to_numbers([cell], mark, unit) for mark in sp.decimal_marks(cell)]
-    return bool(np.isclose(column.sum(), readings, rtol=1e-9, atol=1e-12).any())
+    return bool(np.isclose(np.nansum(column, dtype=float), readings, rtol=1e-9, atol=1e-12).any())

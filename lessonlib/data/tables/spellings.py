@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 import numpy as np
 
@@ -26,11 +25,10 @@ _FIGURES = (  # {0} is the decimal mark, and {1} the other one
 )
 _NUMBER = {marks[0]: re.compile(_FIGURES.format(*marks, GROUPERS)) for marks in (".,", ",.")}
 
-_ENGLISH = "january february march april may june july august september october november december"
-_GERMAN = "januar februar märz april mai juni juli august september oktober november dezember"
-_FRENCH = "janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
-_MONTHS = f"{_ENGLISH} {_GERMAN} {_FRENCH}".split()
-MONTH = {name[:n]: str(i % 12 + 1) for i, name in enumerate(_MONTHS) for n in (3, 4, None)}
+_MONTHS = "january february march april may june july august september october november december"
+_MONTHS += " januar februar märz april mai juni juli august september oktober november dezember"
+_MONTHS += " janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
+MONTH = {name[:n]: str(i % 12 + 1) for i, name in enumerate(_MONTHS.split()) for n in (3, 4, None)}
 _BREAK = r"(?:(?:st|nd|rd|th)(?: of)?|er)?(?:[-/.年月] ?|\.?,? +|(?<=\D)|(?=[A-Za-z]{3}))"
 DATE = re.compile(
     r"(?![-\d.]*\d [-\d. ]+$)(?:(?i:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"  # a weekday
@@ -49,7 +47,6 @@ def shapes(cells: Iterable[str]) -> list[str]:
     return np.where(is_nine, ord("9"), data).tobytes().decode().split("\0")[1:]
 
 
-@lru_cache(10_000)
 def decimal_marks(cell: str) -> str:
     """The decimal marks with which a cell is a number: ".," for 1,234 and "" for a word."""
     if parts := _WITH_UNIT.fullmatch(cell):  # in accounts, "$ -" is zero
@@ -58,11 +55,10 @@ def decimal_marks(cell: str) -> str:
 
 
 def to_numbers(cells: Iterable[str], mark: str, unit: str) -> np.ndarray:
-    text = "\0".join(["", *cells, ""]).replace(unit, "")
-    text = text.replace(f"{mark}-", "").replace(f"{mark}–", "")  # "5,-" is five
-    text = text.translate(str.maketrans(",(−–", ".---", f"{GROUPERS}).,".replace(mark, "")))
+    text = "\0".join(cells).replace(unit, "")
+    plain = text.translate(str.maketrans(",(−–", ".---", f"{GROUPERS}).,".replace(mark, "")))
     power = "e-2" if unit == "%" else ""  # dividing by 100 would round
-    return np.array([c + power if c != "-" else "0" for c in text.split("\0")[1:-1]], float)
+    return np.array([(c.rstrip("-") or "0") + power for c in plain.split("\0")], float)
 
 
 def is_date(cell: str) -> bool:

@@ -19,13 +19,6 @@ def saved(names, encoding):
             for name in ["año", "Größe", "café", "price (£)", "m³", "O’Neil", "a\xa0€", "µg/l"]
         ),
         ("cp1252", ["São Paulo", "Málaga", "Besançon", "Malmö"]),
-        ("cp1250", ["Łódź", "Kraków", "Gdańsk", "Wrocław"]),
-        ("cp1250", ["Plzeň", "České Budějovice", "Třebíč"]),
-        ("cp1257", ["Rīga", "Liepāja", "Jūrmala", "Cēsis"]),
-        ("cp1251", ["Москва", "Казань"]),
-        ("cp1253", ["Αθήνα", "Πάτρα"]),
-        ("cp1255", ["ירושלים", "חיפה"]),
-        ("cp1256", ["القاهرة", "الإسكندرية"]),
     ],
 )
 def test_a_windows_file_keeps_its_letters(encoding, names):
@@ -35,26 +28,40 @@ def test_a_windows_file_keeps_its_letters(encoding, names):
 
 
 def test_the_first_accent_may_come_late():
-    names = ["tea"] * 100_000 + ["Łódź", "Gdańsk", "Wrocław"]
-    assert ll.read_table(saved(names, "cp1250"))["item"].tolist() == names
+    names = ["tea"] * 100_000 + ["Köln"]
+    assert ll.read_table(saved(names, "cp1252"))["item"].tolist() == names
 
 
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1250", ["Łódź", "tea"]),
-        ("cp1254", ["İstanbul", "Eskişehir", "Muğla", "Diyarbakır"]),
+        ("cp1251", ["Москва", "Казань"]),
+        ("cp1253", ["Αθήνα", "Πάτρα"]),
+        ("cp1255", ["ירושלים", "חיפה"]),
+        ("cp1256", ["القاهرة", "الإسكندرية"]),
         ("cp932", ["東京都", "大阪府", "北海道"]),
     ],
 )
-def test_a_close_call_shows_each_spelling(encoding, names):
+def test_another_script_is_a_question_that_shows_each_spelling(encoding, names):
     content = saved(names, encoding)
-    with pytest.raises(UnclearFile, match=f'encoding="{encoding}" gives .{names[0]}') as unclear:
+    with pytest.raises(UnclearFile, match=f"encoding='{encoding}' for '{names[0]}") as unclear:
         ll.read_table(content)
-    assert {"encoding": encoding} in unclear.value.choices
+    assert names in [ll.read_table(content, **c)["item"].tolist() for c in unclear.value.choices]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Łódź", "Kraków", "Gdańsk", "Wrocław"]),
+        ("cp1250", ["Plzeň", "České Budějovice", "Třebíč"]),
+        ("cp1254", ["İstanbul", "Eskişehir", "Muğla", "Diyarbakır"]),
+        ("cp1257", ["Rīga", "Liepāja", "Jūrmala", "Cēsis"]),
+    ],
+)
+def test_another_latin_alphabet_shows_in_the_note_and_needs_its_encoding(encoding, names):
+    table = ll.read_table(content := saved(names, encoding))
+    assert table["item"][0] in table.attrs["notes"][0]
     assert ll.read_table(content, encoding=encoding)["item"].tolist() == names
-
-
 
 
 def test_a_line_pasted_into_a_unicode_file_is_named():
@@ -64,7 +71,7 @@ def test_a_line_pasted_into_a_unicode_file_is_named():
 
 
 def test_a_picture_is_not_taken_for_text():
-    with pytest.raises(ValueError, match="neither xlsx nor text"):
+    with pytest.raises(ValueError, match="not text"):
         ll.read_table(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))
 
 

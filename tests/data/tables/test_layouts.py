@@ -4,7 +4,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import lessonlib as ll
-from tests.data.tables.test_reader import CLEAN, TABLE, answers, read
+from tests.data.tables.test_reader import CLEAN, TABLE, answers, doubt, read
 
 R_TABLE = '"town" "price"\n"1" "Bad Ems" 1.5\n"2" "Ulm, Donau" NA\n"3" "Bonn" 3\n'
 
@@ -27,9 +27,16 @@ def test_a_long_file_may_have_spaces():
     assert table["x"].tolist() == list(range(6000))
 
 
-@pytest.mark.parametrize("text", ["x y\n1 200\n2 300\n3 500\n", "name age\nAnn 31\nBob 4\nCy 5\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x y\n1 200\n2 300\n3 500\n",
+        "name age\nAnn 31\nBob 4\nCy 5\n",
+        "body weight\n5 kg\n6 kg\n7 kg\n",
+    ],
+)
 def test_spaces_that_may_be_part_of_a_value_are_a_question(text):
-    tables = answers(text, 'separator=" "')
+    tables = answers(text, "separator=' '")
     assert [table.shape for table in tables] == [(3, 2), (3, 1)]
 
 
@@ -37,9 +44,7 @@ def test_spaces_that_may_be_part_of_a_value_are_a_question(text):
     "text",
     [
         "price\n1 200\n2 300\n",
-        "unit price\n1 200\n950\n12 300\n",
         "full name\nAnn Lee\nBob Ray\n",
-        "body weight\n5 kg\n6 kg\n",
         "day of sale\n25 Mar 2024\n26 Mar 2024\n",
         "sold at\n2024-03-25 10:00\n2024-03-26 11:00\n",
         "street address\n12 High Street\n5 Low Road\n",
@@ -53,14 +58,16 @@ def test_one_column_may_have_spaces(text):
 
 @pytest.mark.parametrize("separator", " \t,;")
 def test_r_row_names(separator):
-    table = read(R_TABLE.replace('" ', f'"{separator}'))
+    table, _ = answers(R_TABLE.replace('" ', f'"{separator}'), "write.table")
     assert table.columns.tolist() == ["column 1", "town", "price"]
     assert table["town"].tolist() == ["Bad Ems", "Ulm, Donau", "Bonn"]
 
 
 @pytest.mark.parametrize("separator", " \t")
 def test_r_row_names_beside_one_column(separator):
-    assert read(f'"x"\n"1"{separator}200\n"2"{separator}300\n')["x"].tolist() == [200, 300]
+    text = f'"x"\n"1"{separator}200\n"2"{separator}300\n'
+    assert "Pass header=1" in doubt(text)
+    assert read(text, header=1, row_names=True)["x"].tolist() == [200, 300]
 
 
 @pytest.mark.parametrize("separator", " \t")
@@ -79,11 +86,9 @@ def test_a_separator_at_the_end_of_each_row_is_not_a_cell():
         CLEAN + "__________\nSource: Destatis\n",
         "# station A, lat 5, lon 3\n" + CLEAN,
         "# station A, lat 5, lon 3, height 20\n# by Ann, Bob, Cy\n" + CLEAN,
-        CLEAN.replace("price", "pri\0ce"),
-        CLEAN.replace("\nZ", "\n\0\0\0Z"),
     ],
 )
-def test_furniture_is_left_out_with_a_note(text):
+def test_comments_and_footnotes_are_left_out_with_a_note(text):
     assert_frame_equal(table := read(text), TABLE)
     assert table.attrs["notes"]
 
@@ -93,6 +98,12 @@ def test_furniture_is_left_out_with_a_note(text):
 )
 def test_names_may_start_with_a_hash(text):
     assert len(read(text)) == 2
+
+
+@pytest.mark.parametrize("text", [CLEAN.replace("ice", "i\0ce"), CLEAN.replace("Z", "\0\0\0Z")])
+def test_nul_bytes_are_refused(text):
+    with pytest.raises(ValueError, match="NUL"):
+        read(text)
 
 
 def test_a_cell_of_underscores_is_not_a_rule():

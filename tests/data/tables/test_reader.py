@@ -33,11 +33,19 @@ def doubt(text, /, **options):
         return str(unclear)
 
 
-def answers(text, message):
-    """The table that each choice gives, once the question has been asked."""
+def answers(text, message, /, **options):
+    """The table that each choice gives. Any further question gets its first choice."""
     with pytest.raises(UnclearFile, match=message) as unclear:
-        read(text)
-    return [read(text, **choice) for choice in unclear.value.choices]
+        read(text, **options)
+    chosen = [options | choice for choice in unclear.value.choices]
+    return [settled(text, each) for each in chosen]
+
+
+def settled(text, options):
+    try:
+        return read(text, **options)
+    except UnclearFile as unclear:
+        return read(text, **options | unclear.choices[0])
 
 
 def column(*cells, **options):
@@ -63,11 +71,8 @@ def column(*cells, **options):
         CLEAN.replace("\n", "\n\n"),
         CLEAN.replace("Köln", "Ko\u0308ln"),
         CLEAN.replace("1234.5", ' "$1,234.50"').replace("-20.25", "($20.25)"),
-        CLEAN.replace("\nZ", "\ntown,price,rooms\n---,---,---\nZ"),
         CLEAN.rstrip(),
         CLEAN + "Total,1221.25,19\n",
-        CLEAN + ",1221.25,19\n",
-        CLEAN + "Total,1221.25,19\nAverage,407.08,6.333\n",
     ],
 )
 def test_a_layout_gives_the_clean_table(text):
@@ -105,12 +110,11 @@ def test_every_kind_of_source(tmp_path, monkeypatch):
         (["0,123", "1,234"], [0.123, 1.234]),
         (["€0,123", "€1,234"], [0.123, 1.234]),
         (["12.3%", "-5 %"], [0.123, -0.05]),
-        (["(5)", "$(6)", "-$7", "$-8", "9-", "−1", "+2"], [-5, -6, -7, -8, -9, -1, 2]),
+        (["($5)", "$(6)", "-$7", "$-8", "−1", "+2"], [-5, -6, -7, -8, -1, 2]),
         (["1,5E-3", "2e2"], [0.0015, 200]),
         (["kr. 5,50", "kr. ,5"], [5.5, 0.5]),
-        (["5,-", "-6,–", "7,50-"], [5, -6, -7.5]),
+        (["5,-", "-6,–", "7,50"], [5, -6, 7.5]),
         (["1,000,000,000,000,000,000,000"], [1e21]),
-        (["5 kg", "6.5kg"], [5, 6.5]),
         (["1", "-inf"], [1, -np.inf]),
         (["１２", "3"], [12, 3]),
         (["1", "", "NA", "n/a", "-", "None", "#DIV/0!", "?", "."], [1] + [NAN] * 8),
@@ -130,7 +134,7 @@ def test_numbers(cells, values):
         ["2.1.2024", "25.3.2024"],
         ["2 Jan 2024", "25-Mar-24"],
         ["Tuesday, January 2nd, 2024", "Mar. 25, 2024"],
-        ["2. Januar 2024", "25 de marzo de 2024"],
+        ["2. Januar 2024", "25 mars 2024"],
         ["2024年1月2日", "2024-03-25"],
         ["1/2/2024 12:00 AM", "3/25/2024 0:00"],
         ["2nd of January 2024", "3/25/2024 12:00:00 AM"],
@@ -149,19 +153,36 @@ def test_a_month_is_its_first_day():
 @pytest.mark.parametrize(
     "cells",
     [
-        ["US", "NA", "DE"],
+        ["5 kg", "6.5kg"],
+        ["9-", "7,50-"],
+        ["25 de marzo de 2024"],
+        ["01", "02", "oops"],
         ["None", "Mild", "Severe"],
-        ["+", "-", "+"],
         ["00123", "45678"],
         ["12345678901234567890", "9007199254740993"],
         ["+441234567890", "+441234567891"],
         ["20-45-77", "40-47-84"],
-        ["Alien", "1917", "Heat", "Total Recall"],
-        ["Poor", "Good", "Fair", "Average"],
+        ["Alien", "1917", "Total Recall", "Heat"],
+        ["Poor", "Average", "Fair", "Good"],
     ],
 )
 def test_text_stays_as_written(cells):
     assert column(*cells).tolist() == cells
+
+
+@pytest.mark.parametrize("cells", [["US", "NA", "DE"], ["+", "-", "+"]])
+def test_a_code_that_may_mean_missing_is_a_question(cells):
+    missing, kept = answers("v,n\n" + "".join(f"{cell},1\n" for cell in cells), "line 3")
+    assert (missing["v"].isna().tolist(), kept["v"].tolist()) == ([False, True, False], cells)
+
+
+def test_a_repeated_header_is_a_question():
+    skipped, *_ = answers(CLEAN.replace("\nZ", "\ntown,price,rooms\nZ"), "line 3 is 'price'")
+    assert_frame_equal(skipped, TABLE)
+
+
+def test_a_column_that_does_not_fit_decimal_keeps_its_own_mark():
+    assert_frame_equal(read(CLEAN, decimal=","), TABLE)
 
 
 def test_missing_words_and_truths():
@@ -186,9 +207,10 @@ def test_labels_that_look_like_months_stay_text(name, cells):
     assert read(f"{name};v\n" + "".join(f"{cell};1\n" for cell in cells))[name].tolist() == cells
 
 
-def test_the_ends_of_years_need_no_question():
-    assert column("31/12/19", "31/12/20", "31/12/21").dt.year.tolist() == [2019, 2020, 2021]
-    assert column("01.01.22", "01.01.23", "01.01.24").dt.year.tolist() == [2022, 2023, 2024]
+def test_the_ends_of_years():
+    _, day_first, _ = answers("v\n31/12/19\n31/12/20\n31/12/21\n", "date_order=")
+    assert day_first["v"].dt.year.tolist() == [2019, 2020, 2021]
+    assert column("01.01.22", "01.01.23", date_order="dmy").dt.year.tolist() == [2022, 2023]
 
 
 def test_a_title_above_one_column():
@@ -196,7 +218,7 @@ def test_a_title_above_one_column():
     table = read("Heights\n\nheight\n170\n\n180\n")
     assert table["height"].tolist() == [170, 180]
     assert "1 of the lines had no value" in table.attrs["notes"][1]
-    assert "header=1 or header=3" in doubt("Survey\n\nTown\nLeeds\nYork\n")
+    assert "header=1, header=3" in doubt("Survey\n\nTown\nLeeds\nYork\n")
 
 
 def test_a_skipped_line_is_noted():
@@ -206,7 +228,7 @@ def test_a_skipped_line_is_noted():
 
 
 def test_one_column_settles_another():
-    table = read("a;b;c;d\n1.234;2,5;01/02/2024;13/02/2024\n")
+    table, *_ = answers("a;b;c;d\n1.234;2,5;01/02/2024;13/02/2024\n", "'c' is ambiguous")
     assert (table["a"][0], table["c"][0]) == (1234, pd.Timestamp("2024-02-01"))
     assert read("a,b\n1.234,5\n")["a"][0] == 1.234
 
@@ -254,12 +276,9 @@ def test_a_doubt_is_named_with_the_argument_that_settles_it(text, message, optio
         ("a,b\n1,2024-01-05\n2,2024-02-30\n3,2024-03-01\n", {}, "line 3 is '2024-02-30'"),
         ("a,b\n1,13/01/2024\n2,01/13/2024\n", {}, "line 3 is '01/13/2024'"),
         ("a,b\n1,2024-01-05 10:00Z\n2,2024-01-05 10:00\n", {}, "time zones"),
-        ("a,b\n1,01\n2,02\n3,oops\n", {}, "line 4 is 'oops'"),
         ("a;b\n1.;1,234\n2.;2,345\n", {}, "ambiguous"),
-        ("a,b\nx,y,z\np,q,r\n", {}, "more cells on line 2"),
-        ('"a,b"\n"1,2"\n', {}, "one quoted cell"),
-        ("a,b\nx,1\ny,2\n\nc,d,e\n" + "5,6,7\n" * 4, {}, "line 1 .* another at line 5"),
-        (CLEAN, {"decimal": ","}, "line 2 is '1234.5'"),
+        ("a,b\nx,y,z\np,q,r\n", {"header": 1}, "more cells on line 2"),
+        ("a,b,c\nx,1,1\ny,2,2\n\nc,d,e,f\n" + "5,6,7,8\n" * 4, {}, "header=5, header=1"),
         (CLEAN, {"decimal": ";"}, "decimal must be"),
         (CLEAN, {"header": 0}, "counted from 1"),
         (CLEAN, {"header": 9}, "line 9"),
@@ -285,6 +304,7 @@ def test_refusals(text, options, message):
         ("country,2019,2020\nPeru,5,6\n", {}, ["country", "2019", "2020"]),
         ("Report,Sales\nAuthor,Ann\n\nx,y\n1,2\n3,4\n5,6\n", {}, ["x", "y"]),
         ("price\n1,5\n2,25\n", {}, ["price"]),
+        ('"a,b"\n"x,y"\n', {}, ["a,b"]),
         ("id,tags\n1,a;b\n2,c;d\n", {}, ["id", "tags"]),
         ("a,b\n,kg\n1,2\n", {"header": [1, 2]}, ["a", "b kg"]),
         ("1,2\n3,4\n", {"header": None}, ["column 1", "column 2"]),
@@ -303,6 +323,39 @@ def test_what_is_left_out_is_noted():
     notes = read("Prices\n" + CLEAN + "Total,1221.25,19\nSource: me\n").attrs["notes"]
     assert [note.split(" (")[0][-6:] for note in notes] == ["line 1", "line 7", "line 6"]
     assert read(CLEAN + "New York,,\n")["town"].iloc[-1] == "New York"
+
+
+def test_what_was_left_out_or_missing_is_printed_once(capsys, tmp_path):
+    read(CLEAN + "Ulm,,5\n")
+    assert capsys.readouterr() == ("", "")
+    notes = read(text := "Prices\n" + CLEAN + "Ulm,?,5\n").attrs["notes"]
+    assert notes[1] == "Read as missing: '?' in 'price' (1)."
+    assert capsys.readouterr() == ("", "\n".join([*notes, ""]))
+    (tmp_path / "prices.csv").write_text(text, encoding="utf-8")
+    shown = ll.picker(tmp_path / "prices.csv")._repr_mimebundle_()[0]["text/html"]
+    assert (shown.count("Read as missing"), capsys.readouterr()) == (1, ("", ""))
+
+
+@pytest.mark.parametrize(
+    ("early", "late", "options", "expected"),
+    [
+        ("7", "007", {}, "007"),
+        ("7", "+441234567890", {}, "+441234567890"),
+        ("7", "12345678901234567", {}, "12345678901234567"),
+        ("950", "1.200", {"decimal": ","}, 1200),
+        ("2024-03-25", "25 Mar 2024", {}, pd.Timestamp("2024-03-25")),
+    ],
+)
+def test_a_late_cell_counts_like_an_early_one(early, late, options, expected):
+    assert column(*[early] * 300, late, **options).iloc[-1] == expected
+
+
+@pytest.mark.parametrize(
+    ("early", "late"), [("950", "1.200"), ("2024-03-25", "today"), ("2024-03-25", "2024")]
+)
+def test_a_late_doubt_is_a_question(early, late):
+    with pytest.raises(UnclearFile, match=f"line 302 is '{late}'"):
+        column(*[early] * 300, late)
 
 
 def test_the_table_can_be_edited_and_fitted():

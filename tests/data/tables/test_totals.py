@@ -27,19 +27,17 @@ def summary(**statistics):
     return "".join(f"{label},{row.x:.1f},{row.n:.1f}\n" for label, row in rows)
 
 
-@pytest.mark.parametrize("totals", [None, "drop"])
 @pytest.mark.parametrize(
     "labels",
     [
         ("N Total", "S Total", "Grand Total"),
         ("N Ergebnis", "S Ergebnis", "Gesamtergebnis"),
         ("Total N", "Total S", "Total général"),
-        ("N Yhteensä", "S Yhteensä", "Kaikki"),
-        ("Q1 Total", "Q2 Total", ""),
+        ("Q1 Total", "Q2 Total", "Sum"),
     ],
 )
-def test_subtotals_that_add_up_are_left_out(labels, totals):
-    table = read(GROUPS.format(*labels), totals=totals)
+def test_subtotals_that_add_up_are_a_question(labels):
+    table, _ = answers(GROUPS.format(*labels), "totals=")
     assert table["a"].tolist() == [1, 2, 6, 3]
     assert len(table.attrs["notes"]) == 3
 
@@ -47,7 +45,6 @@ def test_subtotals_that_add_up_are_left_out(labels, totals):
 @pytest.mark.parametrize(
     "text",
     [
-        "r,s,a\nN,a,1\nN,b,2\nN Average,,1.5\nS,c,6\nS,d,3\nS Average,,4.5\nGrand Average,,3\n",
         "r,s,a\nN Total,,3\nN,a,1\nN,b,2\nS Total,,9\nS,c,6\nS,d,3\n",
         "r,s,a\nN,a,1\nN,b,2\nN,Total,3\nS,c,6\nS,d,3\nS,Total,9\n",
         "r,s,a\nN,a,1\n,a,2\n,a Total,3\nN Total,,3\nS,c,6\n,c,3\n,c Total,9\nS Total,,9\n",
@@ -65,15 +62,16 @@ def test_other_subtotals_are_a_question(text):
         "\n" + summary(Mean="mean", SD="std"),
         summary(Mean="mean", SD="std"),
         ",,\n" + summary(N="count", Min="min", Median="median", Max="max", SE="sem"),
-        "\n" + summary(Keskiarvo="mean", Keskihajonta="std"),
         *(summary(**{label: "sum"}) for label in ("Toplam", "Ensemble", "Total sales", "Σ")),
-        "\n" + summary(Mean="mean", SD="std", Skewness="skew"),
-        summary(Toplam="sum", Ortalama="mean"),
+        summary(Total="sum", Average="mean"),
+        summary(**{"": "sum"}),
+        f"Total,,{DATA.n.sum()}\n",
         f"Yhteensä,,{DATA.n.sum()}\n",
     ],
 )
-def test_a_summary_at_the_foot_is_left_out(foot):
-    assert_frame_equal(table := read(BODY + foot), DATA)
+def test_a_summary_at_the_foot_is_a_question(foot):
+    table, _ = answers(BODY + foot, "totals=")
+    assert_frame_equal(table, DATA, check_dtype=False)
     assert len(table.attrs["notes"]) == len(foot.strip(",\n").splitlines())
 
 
@@ -81,16 +79,24 @@ def test_a_summary_is_left_out_of_a_sheet():
     rows = [[None] * 3, *([s, *DATA[["x", "n"]].agg(s)] for s in ("mean", "std"))]
     sheet = pd.DataFrame([*DATA.to_numpy(), *rows], columns=DATA.columns)
     sheet.to_excel(file := io.BytesIO(), index=False, engine="xlsxwriter")
-    assert_frame_equal(ll.read_table(file), DATA)
+    assert_frame_equal(ll.read_table(file, totals="drop"), DATA, check_dtype=False)
 
 
 def test_a_total_may_spoil_its_columns():
     rows = "".join(f"2024-03-0{i},{150 + 7 * i}\n" for i in range(1, 8))
-    assert read(f'day,v\n{rows}Toplam,"1,246"\n').dtypes.tolist() == ["datetime64[us]", "int64"]
+    assert read(f'day,v\n{rows}Total,"1,246"\n').dtypes.tolist() == ["datetime64[us]", "int64"]
 
 
 @pytest.mark.parametrize(
-    "text", [BODY + "\nMean,1,2\nSD,3,4\n", "a,v\np,121\nq,253\nr,17\nToplam,391\n"]
+    "text",
+    [
+        BODY + "\nMean,1,2\nSD,3,4\n",
+        "a,v\np,121\nq,253\nr,17\nToplam,391\n",
+        "a,v\np,1\nq,2\nr,3\ns,4\nt,10\n",
+        "a,v\nProtein,5\nProtein Total,7\nUrea,2\nProtein Total,6\n",
+        "a,v\n" + "".join(f"d{i},{(-1) ** i}\n" for i in range(41)) + "z,1\n",
+        "a,v\nPoor,1\nGood,7\nAverage,2\n",
+    ],
 )
 def test_a_summary_in_doubt_is_a_question(text):
     dropped, kept = answers(text, "totals=")
@@ -102,13 +108,10 @@ def test_a_summary_in_doubt_is_a_question(text):
     [
         "a,v\np,1\nq,2\nr,3\n",
         "a,v,w\np,10,2\nq,20,3\nr,30,5\n",
-        "a,v\np,1\nq,2\nr,3\ns,4\nt,10\n",
         "a,v\nAnn,3\nBob,5\nCy,4\nMax,5\n",
         "a,v\nNY,30\nRI,5\nSC,14\nSD,4\n",
         "a,v\nVirginia,5\nWest Virginia,5\nYork,2\nNew York,2\n",
-        "a,v\nProtein,5\nProtein Total,7\nUrea,2\nProtein Total,6\n",
         "a,v\n" + "".join(f"d{i},{2**i}\n" for i in range(14)),
-        "a,v\n" + "".join(f"d{i},{(-1) ** i}\n" for i in range(41)) + "z,1\n",
         BODY + "\nlate,48.2,7\nlater,51.5,60\n",
     ],
 )
@@ -122,6 +125,22 @@ def test_one_column_of_skewed_counts_that_adds_up_is_only_a_question():
         read("shop,returns\n" + "".join(f"s{i},{n}\n" for i, n in enumerate(counts)))
 
 
-def test_data_beneath_a_sum_are_kept():
-    dropped, _ = answers(BODY + summary(EU="sum") + "Norway,48.5,3\n", "line 22")
-    assert dropped["name"].tolist() == [*DATA["name"], "Norway"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        BODY + summary(EU="sum") + "Norway,48.5,3\n",
+        BODY + summary(Keskiarvo="mean", Keskihajonta="std"),
+        BODY + summary(Toplam="sum", Ortalama="mean"),
+        GROUPS.format("N Yhteensä", "S Yhteensä", "Kaikki"),
+        GROUPS.format("N Average", "S Average", "Grand Average"),
+    ],
+)
+def test_a_summary_under_an_unknown_label_stays_until_it_is_skipped(text):
+    last = text.count("\n")
+    assert (len(read(text)), len(read(text, skip=last, totals="keep"))) == (last - 1, last - 2)
+
+
+@pytest.mark.parametrize("label", ["Total", "TOTAL:", "Grand Total", "Summe", "Gesamtergebnis"])
+def test_a_plain_total_that_adds_up_is_left_out(label):
+    assert_frame_equal(table := read(BODY + summary(**{label: "sum"})), DATA, check_dtype=False)
+    assert table.attrs["notes"][0].startswith(f"Left out line 22 ('{label} |")

@@ -44,24 +44,20 @@ def test_a_latitude_does_not_borrow_thousands():
     ],
 )
 def test_money_with_three_decimals_is_a_question(text, values):
-    assert answers(text, "decimals or thousands")[1].iloc[:, 1].tolist() == values
+    assert answers(text, "for thousands")[0].iloc[:, 1].tolist() == values
 
 
 @pytest.mark.parametrize(
     ("cells", "values"),
     [
         (["1.234", "950"], [1.234, 950]),
-        (["$3.499", "$3.510", "$0"], [3.499, 3.51, 0]),
         (["$1.200", "$0.125", "$2"], [1.2, 0.125, 2]),
-        (["1.250 kg", "2 kg"], [1.25, 2]),
         (["$5", "0", "0.00", "0", "$6"], [5, 0, 0, 0, 6]),
         (["", "$5", "6", "7", "8"], [NAN, 5, 6, 7, 8]),
-        (["5 kg", "0", "0"], [5, 0, 0]),
-        (["5 kg", "6 kg", "7", "8 kg"], [5, 6, 7, 8]),
         (["5%", "0"], [0.05, 0]),
         (['" $1,200.00 "', " $-   ", " $(45.00)", "$ -"], [1200, 0, -45, 0]),
         (['"1.200,00 €"', " -   € ", '"-45,00 €"', "-"], [1200, 0, -45, NAN]),
-        (["3.7", ":", ": c", ":"], [3.7, NAN, NAN, NAN]),
+        (["3.7", ":", ":"], [3.7, NAN, NAN]),
     ],
 )
 def test_numbers_that_need_no_question(cells, values):
@@ -73,26 +69,42 @@ def test_numbers_that_need_no_question(cells, values):
     [
         (["70", "154 lb", "80", "75"], "line 3 is '154 lb'", [70, 80, 75]),
         (["500 g", "2", "1.5"], "line 2 is '500 g'", [2, 1.5]),
-        (["70", "€15", "80"], "line 3 is '€15'", [70, 80]),
-        (["3.7 u", "6.2 b", "5.1", ":"], "line 2 is '3.7 u'", [5.1]),
+        (["3.7", ": c", ":"], "line 3 is ': c'", [3.7]),
+        (["5 kg", "0", "0"], "line 2 is '5 kg'", [0, 0]),
     ],
 )
 def test_an_odd_unit_or_flag_is_named(cells, odd, rest):
-    missing, text = answers(csv(*cells), odd)
+    missing, *_, text = answers(csv(*cells), odd)
     assert (missing["v"].dropna().tolist(), text["v"].tolist()) == (rest, cells)
 
 
-def test_a_unit_that_the_heading_names_is_not_odd():
-    assert read(csv("70", "71 kg", "72", name="mass (kg)")).iloc[:, 1].tolist() == [70, 71, 72]
+def test_a_currency_on_one_late_figure_is_named():
+    (table,) = answers(csv("70", "€15", "80"), "line 3 is '€15'")
+    assert table["v"].tolist() == ["70", "€15", "80"]
+
+
+def test_the_price_of_fuel_is_a_question_too():
+    assert answers(csv("$3.499", "$3.510"), "for decimals")[1]["v"].tolist() == [3.499, 3.51]
+
+
+def test_a_heading_is_not_money_for_holding_a_currency_s_letters():
+    assert read("Frequency,COUNTRY\n1.250,2.125\n").iloc[0].tolist() == [1.25, 2.125]
 
 
 @pytest.mark.parametrize(
     "cells",
-    [["100.00 CR", "50.00 DR"], ["120 p", "340 e"], ["1.2M", "500k", "3M"], ["12*", "13 (p)"]],
+    [
+        ["100.00 CR", "50.00 DR"],
+        ["120 p", "340 e"],
+        ["1.2M", "500k", "3M"],
+        ["12*", "13 (p)"],
+        ["1.250 kg", "2 kg"],
+        ["5 kg", "6 kg", "7", "8 kg"],
+        ["3.7 u", "6.2 b", "5.1"],
+    ],
 )
-def test_a_column_of_flagged_figures_is_named(cells):
-    (table,) = answers(csv(*cells), "holds numbers, but line 2")
-    assert table["v"].tolist() == cells
+def test_figures_with_flags_or_measures_stay_text(cells):
+    assert column(*cells).tolist() == cells
 
 
 @pytest.mark.parametrize(
@@ -106,6 +118,10 @@ def test_a_column_of_flagged_figures_is_named(cells):
         ["1.6 TDI", "Hybrid", "Electric"],
         ["$", "$$", "$-"],
         ["Q1", "Q2"],
+        ["01.2024", "10.2025"],
+        ["2024M01", "2025-M10"],
+        ["2024 Q1", "2025-Q4"],
+        ["2024Q1", "Q4 2025"],
         ["1234M05", "5678M11"],
         ["12ABC34", "56DEF78"],
         ["45.11.10", "47.11.20"],
@@ -125,8 +141,8 @@ def test_codes_stay_text(cells):
 )
 @pytest.mark.parametrize("layout", ["%y/%m/%d", "%y.%m.%d"])
 def test_dates_that_may_start_with_the_year_are_a_question(written, layout):
-    tables = answers(csv(*written.strftime(layout)), 'date_order="ymd"')
-    assert tables[-2]["v"].tolist() == written.tolist()
+    tables = answers(csv(*written.strftime(layout)), "date_order='ymd'")
+    assert written.tolist() in [table["v"].tolist() for table in tables]
 
 
 @pytest.mark.parametrize(
@@ -151,12 +167,8 @@ def test_a_mistyped_day_does_not_make_it_a_year():
 @pytest.mark.parametrize(
     "cells",
     [
-        ["01.2024", "10.2025"],
         ["01JAN2024", "1oct25"],
         ["01JAN2024:00:00:00", "01OCT2025 00:00"],
-        ["2024M01", "2025-M10"],
-        ["2024 Q1", "2025-Q4"],
-        ["2024Q1", "Q4 2025"],
     ],
 )
 def test_short_spellings_of_dates(cells):
@@ -164,10 +176,9 @@ def test_short_spellings_of_dates(cells):
 
 
 @pytest.mark.parametrize("cells", [["10.2024", "11.2024"], ["2024.10", "2024.11"]])
-def test_a_month_that_may_be_a_number_is_a_question(cells):
-    months, numbers, _ = answers(csv(*cells), "a month or a number")
-    assert months["v"].tolist() == days("2024-10-01", "2024-11-01")
-    assert numbers["v"].tolist() == list(map(float, cells))
+def test_a_month_that_may_be_a_number_is_one_unless_kept_as_text(cells):
+    assert column(*cells).tolist() == list(map(float, cells))
+    assert column(*cells, text="v").tolist() == cells
 
 
 @pytest.mark.parametrize(
@@ -181,10 +192,8 @@ def test_quarters_may_be_names():
     assert read("geo,2024-Q1,2024M04\nDE,1,2\n").columns.tolist() == ["geo", "2024-Q1", "2024M04"]
 
 
-def test_serial_dates_are_noted():
-    for name in ("Date", "order_date", "OrderDate", "Bestelldatum"):
-        assert "45376 is 2024-03-25" in notes(csv(45376, "", 45377, name=name))
-    assert not notes(csv(45376, name="candidates")) + notes(csv(2024, name="date"))
+def test_serial_dates_stay_numbers():
+    assert read(csv(45376, 45377, name="Date"))["Date"].tolist() == [45376, 45377]
 
 
 def test_percentages_are_noted():

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from datetime import date, datetime
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -46,7 +47,7 @@ def test_a_report_gives_the_clean_table(workbook):
         [],
         ["code", "price", "n", "day", "paid"],
         ["007", 1.234, 1, date(2024, 2, 1), True],
-        [12345678901, " 2,5 ", "2", datetime(2024, 2, 2, 10, 30), False],
+        [12345678901, " 2.5 ", "2", datetime(2024, 2, 2, 10, 30), False],
         ["Total", 3.734, 3],
     ]
     clean = (
@@ -56,16 +57,16 @@ def test_a_report_gives_the_clean_table(workbook):
     assert_frame_equal(ll.read_table(workbook(at=(2, 1), data=rows)), ll.read_table(clean))
 
 
-@pytest.mark.parametrize("cell", ["tbc", "1,234", date(2024, 1, 1)])
+@pytest.mark.parametrize("cell", ["tbc", "2,5", date(2024, 1, 1)])
 def test_a_doubtful_cell_is_named(workbook, cell):
-    with pytest.raises(ValueError, match="cell AB6 is"):
+    with pytest.raises(ValueError, match=r"'price' .* line 6 is"):
         ll.read_table(workbook(at=(2, 26), data=[*ROWS, ["Ulm", cell]]))
 
 
 def test_sheets(workbook):
     assert len(ll.read_table(workbook(cover=[["Read me"]], blank=[], data=ROWS))) == 2
     path = workbook(old=ROWS, new=ROWS[:2])
-    with pytest.raises(ValueError, match=r"\['old', 'new'\].*sheet="):
+    with pytest.raises(ValueError, match="sheet='old' or sheet='new'"):
         ll.read_table(path)
     assert [len(ll.read_table(path, sheet=sheet)) for sheet in ("old", "new", 1, 2)] == [2, 1, 2, 1]
     with pytest.raises(ValueError, match="sheet must be"):
@@ -110,23 +111,38 @@ def test_a_damaged_or_old_workbook_is_refused(workbook):
 
 
 @pytest.mark.parametrize(
-    ("shown", "values", "note"),
-    [
-        ("[h]:mm", [26.4, 6], "is in hours"),
-        ("0%", [1.1, 0.25], "was in per cent"),
-        ("0.0%", [1.1, 0.25], "was in per cent"),
-        ('0.0"%"', [1.1, 0.25], None),
-    ],
+    ("shown", "values"),
+    [("[h]:mm", ["1 day, 2:24:00", "6:00:00"]), ("0%", [1.1, 0.25]), ('0.0"%"', [1.1, 0.25])],
 )
-def test_a_format_that_sets_the_scale_is_noted(shown, values, note):
+def test_a_format_does_not_change_the_scale(shown, values):
     with xlsxwriter.Workbook(file := io.BytesIO()) as book:
         sheet = book.add_worksheet()
         sheet.write_column("B2", ["v", 1.1, 0.25], book.add_format({"num_format": shown}))
-    table = ll.read_table(file)
-    assert table["v"].tolist() == pytest.approx(values)
-    assert [note in each for each in table.attrs["notes"]] == [True] * bool(note)
+    assert ll.read_table(file)["v"].tolist() == values
+
+
+def test_a_true_number_is_never_taken_for_thousands(workbook):
+    path = workbook(data=[["price (EUR)", "n"], [1.234, "1.234"], [5, "5"]])
+    assert ll.read_table(path, decimal=",").iloc[0].tolist() == [1.234, 1234]
+
+
+def test_a_workbook_saved_by_libreoffice():
+    """It has a title, dates, per cent, formulas for two columns and a total, and a #DIV/0!."""
+    table = ll.read_table(Path(__file__).with_name("libreoffice.xlsx"))
+    expected = {
+        "town": ["Köln", "Bonn", "Ulm"],
+        "day": pd.to_datetime(["2024-02-01", "2024-02-02", "2024-03-25"]).as_unit("us"),
+        "units": [4, 0, 10],
+        "share": [0.125, 0.375, 0.5],
+        "sales": [5, 0, 12.5],
+        "share each": [0.03125, None, 0.05],
+    }
+    assert_frame_equal(table, pd.DataFrame(expected))
+    title, total, missing = table.attrs["notes"]
+    assert ("'Sales by town'" in title, "line 7 ('Total" in total) == (True, True)
+    assert missing == "Read as missing: '#DIV/0!' in 'share each' (1)."
 
 
 def test_a_unit_typed_among_true_numbers_is_named(workbook):
-    with pytest.raises(ValueError, match="cell B4 is '154 lb'"):
+    with pytest.raises(ValueError, match="line 4 is '154 lb'"):
         ll.read_table(workbook(data=[*ROWS, ["Ulm", "154 lb"]]))
