@@ -19,18 +19,18 @@ _TAB, _NEWLINE, _SPACE, _QUOTE, _ZERO, _PLUS = b'\t\n "0+'
 
 def find_separator(text: str) -> str:
     """The character that splits the most lines alike, or "" for a single column."""
-    start = "\n".join(re.sub(r"\A(\s*#.*\n)+", "", text[:500_000]).split("\n", 60)[:60])
+    start = "\n".join(re.sub(r"\A(#.*\n+)+(?=[^#\n])", "", text[:500_000]).split("\n", 60)[:60])
     bare = re.sub(rf"(?<![^\n\t;|, ]){_QUOTED}", '"', start)  # each quoted cell is now one mark
     lines = [line.strip(" ") for line in bare.split("\n") if line.strip()] or [""]
     counts = {mark: [line.count(mark) for line in lines] for mark in "\t;|,"}
     counts[" "] = [len(line.split()) - 1 for line in lines]
     agreed = {mark: max(Counter(filter(None, n)).values(), default=0) for mark, n in counts.items()}
-    best, commas = max("\t;|", key=agreed.__getitem__), counts[","]
-    first, last = np.argmax(np.array(counts[best]) > 0), lines[-1]
+    best, commas, last = max("\t;|", key=agreed.__getitem__), counts[","], lines[-1]
+    is_in_cell = (first := np.argmax(counts[best])) and commas[first - 1] == commas[first] > 0
     # Decimal commas are in every line too, so commas must lead by far, or part the names as well.
-    if 2 * agreed[best] <= agreed[","] or (first and commas[first - 1] == commas[first] > 0):
+    if agreed[best] <= max(agreed[","] / 2, 0 if counts[best][0] else 1) or is_in_cell:
         is_decimal = not commas[0] and all(sp.is_value(line) for line in lines if "," in line)
-        best = "" if is_decimal or not agreed[","] else ","
+        best = "" if is_decimal or not any(commas[:-1] or commas) else ","
     if agreed[" "] <= max(agreed.get(best, 0), len(lines) / 2) or sp.is_date(last):
         return best
     figures = sum(map(sp.is_value, last.split()))

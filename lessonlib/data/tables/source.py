@@ -45,9 +45,9 @@ def decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
         except (LookupError, UnicodeDecodeError) as error:
             line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
             raise ValueError(f"encoding={encoding!r} does not fit line {line}: {error}.") from None
-    read = UnicodeDammit(content, user_encodings=[json.detect_encoding(content), "cp1252", "l1"])
-    text = read.unicode_markup or ""
-    if read.original_encoding in ("cp1252", "l1") and (first := re.search("[^\0-~]", text)):
+    tries = [json.detect_encoding(content), "cp1252", "latin1"]  # the last takes any bytes
+    text = (read := UnicodeDammit(content or b"\n", user_encodings=tries)).unicode_markup or ""
+    if read.original_encoding in tries[1:] and (first := re.search("[^\0-~]", text)):
         sample = text[max(0, first.start() - 8) : first.start() + 100_000]
         if re.search("[ÂÃ][¡-¿]", sample):  # "KÃ¶ln" is UTF-8, so some other line is not
             return decode(content, "utf-8", notes)

@@ -56,7 +56,7 @@ def decimal_marks(cell: str) -> str:
 
 def to_numbers(cells: Iterable[str], mark: str, unit: str) -> np.ndarray:
     text = "\0".join(cells).replace(unit, "")
-    plain = text.translate(str.maketrans(",(−–", ".---", f"{GROUPERS}).,".replace(mark, "")))
+    plain = text.translate(str.maketrans(",(−–", ".---", f"{GROUPERS}\t).,".replace(mark, "")))
     power = "e-2" if unit == "%" else ""  # dividing by 100 would round
     return np.array([(c.rstrip("-") or "0") + power for c in plain.split("\0")], float)
 
