@@ -74,8 +74,8 @@ class Grid:
         self.lines = 1 + (used if is_sheet else np.searchsorted(breaks, self.starts[self.firsts]))
         require_within("columns", self.widths.max(initial=0))
         require_within("cells", self.widths.max(initial=0) * len(used))
-        is_lead = is_gap[:-2] & ((data[1:-1] == _ZERO) | (data[1:-1] == _PLUS))
-        cells = np.searchsorted(ends, np.flatnonzero(is_lead & (data[2:] - _ZERO < 10)) + 1)
+        leads = np.flatnonzero(is_gap[:-2] & ((data[1:-1] == _ZERO) | (data[1:-1] == _PLUS))) + 1
+        cells = np.searchsorted(ends, leads[data[leads + 1] - _ZERO < 10])
         columns = cells - bounds[np.searchsorted(bounds, cells, "right") - 1]
         self.coded = set(pd.unique(columns).tolist())  # the columns with a cell such as 007 or +44
 

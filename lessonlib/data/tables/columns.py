@@ -12,7 +12,7 @@ from lessonlib.data.tables import spellings as sp
 from lessonlib.data.tables.cells import Grid
 from lessonlib.data.tables.errors import Choice, UnclearFile, question
 
-_CODE = re.compile(r"0\d+(\.\d{4})?|\+\d{10,}|-?\d{16,}")  # a number would lose some of its digits
+_CODES = re.compile(r"(?m)^(0\d+(\.\d{4})?|\+\d{10,})$|\A[^.,]*^-?\d{16,}$[^.,]*\Z")
 _TRUTHS = {"true": True, "wahr": True, "vrai": True, "false": False, "falsch": False, "faux": False}
 
 
@@ -66,16 +66,16 @@ class Column:
         is_wordy = is_word.sum() > min(2 if 10 * words > values else np.inf, is_value.sum())
         if is_wordy and values > words:
             self.note(f"stays as text, since {self.quote(is_word)}")
-        if is_wordy or self.where(_CODE.fullmatch).any() or not values:
+        shapes = self.shapes[pd.unique(self.shape_of[self.is_number])]
+        if is_wordy or not values or _CODES.search("\n".join(shapes)):  # 007 would lose digits
             return self.words()
         self.is_missing |= is_blank
         if counts[self.is_number].sum() >= counts[self.is_date].sum():
-            return self.numbers(decimal)
+            return self.numbers(shapes, decimal)
         return _read_dates(self, date_order, first_year)
 
-    def numbers(self, given: str | None) -> np.ndarray:
+    def numbers(self, shapes: np.ndarray, given: str | None) -> np.ndarray:
         self.require(self.is_number, "numbers")
-        shapes = self.shapes[pd.unique(self.shape_of[self.is_number])]
         unit, *others = sorted(set(sp.UNIT.findall(" ".join(shapes)))) or [""]
         has_unit = self.where(lambda shape: unit in [*sp.UNIT.findall(shape), ""])
         # Zero needs no unit, and accountants put the currency on the first figure alone.
