@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from collections import Counter
 from itertools import zip_longest
 from typing import Any
@@ -80,8 +81,7 @@ class Grid:
         self.coded = set(pd.unique(columns).tolist())  # the columns with a cell such as 007 or +44
 
     def _find_quotes(self, data: np.ndarray, is_end: np.ndarray) -> np.ndarray:
-        """Where quoted cells open and close, in turn."""
-        quotes = np.flatnonzero(data == _QUOTE)
+        quotes = np.flatnonzero(data == _QUOTE)  # these open and close cells in turn, unless stray
         if not (is_end[quotes[::2] - 1] | (data[quotes[::2] - 1] == _QUOTE)).all():  # as in 5" nail
             pattern = rf'(?<![^\n{re.escape(self.separator)}]) *({_QUOTED}|")'.encode()
             found = re.finditer(pattern, self.content)
@@ -93,14 +93,13 @@ class Grid:
             raise ValueError(f"A quotation mark on line {line} is not closed. Correct it.")
         return quotes
 
-    def _unquote(self, starts: np.ndarray, stops: np.ndarray) -> list[str]:
-        spans = zip(starts.tolist(), stops.tolist(), strict=True)
+    def _unquote(self, places: np.ndarray) -> list[str]:
+        spans = zip(self.starts[places].tolist(), self.starts[places + 1].tolist(), strict=True)
         cells = (self.content[start : stop - 1].decode().strip() for start, stop in spans)
         return [c[1:-1].replace('""', '"').strip() if c[:1] == '"' == c[-1] else c for c in cells]
 
     def row(self, row: int | np.integer) -> list[str]:
-        starts = self.starts[self.firsts[row] :][: self.widths[row] + 1]
-        return self._unquote(starts[:-1], starts[1:])
+        return self._unquote(self.firsts[row] + np.arange(self.widths[row]))
 
     def quote(self, row: int) -> str:
         return f"line {self.lines[row]} ({' | '.join(filter(None, self.row(row)))[:80]!r})"
@@ -114,7 +113,7 @@ class Grid:
 
     def filled(self, rows: np.ndarray, column: int) -> list[str]:
         cells = self.firsts[rows[self.widths[rows] > column]] + column
-        return [*filter(None, self._unquote(self.starts[cells], self.starts[cells + 1]))]
+        return [*filter(None, self._unquote(cells))]
 
     def columns(self, decimal: str | None, text: list[str], missing: set[str]) -> dict[str, Any]:
         """Each column as numbers or dates where pandas cannot misread it, or else as written."""
@@ -153,9 +152,10 @@ class Grid:
         body = b"".join([header.encode(), *(self.content[start:stop] for start, stop in runs)])
         style: dict[str, Any] = {"sep": self.separator, "decimal": mark, "skipinitialspace": True}
         style.update(parse_dates=[str(j) for j in kinds if kinds[j] == "M"], date_format="ISO8601")
-        style.update(dtype={str(j): object for j in used if j not in kinds}, low_memory=False)
+        style.update(dtype={str(j): object for j in used if j not in kinds}, usecols=used)
         style.update(na_values={str(j): missing for j in kinds}, keep_default_na=False)
-        table = pd.read_csv(io.BytesIO(body), usecols=used, **style)
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            table = pd.read_csv(io.BytesIO(body), **style)  # a mixed column is read again as text
         return {j: table[str(j)].to_numpy() for j in used}
 
 

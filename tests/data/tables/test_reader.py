@@ -359,6 +359,11 @@ def test_a_late_doubt_is_a_question(early, late):
         column(*[early] * 300, late)
 
 
+def test_a_word_beyond_the_parser_s_first_chunk_is_named():
+    with pytest.raises(UnclearFile, match="line 300002 is 'oops'"):
+        read("a,b\n" + "1,2.5\n" * 300_000 + "1,oops\n")
+
+
 def test_the_table_can_be_edited_and_fitted():
     table = read("x;y;day\n1;2,5;2024-01-01\n2;4,5;2024-01-02\n3;6,5;2024-01-04\n")
     np.testing.assert_allclose(ll.fit_linear(table[["x"]], table["y"]).theta, [0.5, 2])
