@@ -59,16 +59,16 @@ class Grid:
         self.content = (_single_spaced if self.separator == " " else bytes)(f"{text}\n".encode())
         # pandas tells neither the line of a row nor that it was short, so find the cells here.
         data = np.frombuffer(self.content, np.uint8)
-        is_end = (is_break := data == _NEWLINE) | (data == ord(self.separator))
+        is_end = (data == ord(self.separator)) | (is_break := data == _NEWLINE)
         require_within("lines", int(np.count_nonzero(is_break)) - 1)
         require_within("cells", int(np.count_nonzero(is_end)) - 1)
         ends, breaks = np.flatnonzero(is_end), np.flatnonzero(is_break)
         if '"' in text:
             before = np.searchsorted(ends, self._find_quotes(data, is_end))
             ends = ends[np.bincount(before, minlength=len(ends)).cumsum() & 1 == 0]
-        self.starts = np.append(0, ends + 1)  # where each cell starts, and then the file's end
+        self.starts = np.append(-1, ends) + 1  # where each cell starts, and then the file's end
         bounds = np.append(0, np.flatnonzero(is_break[ends]) + 1)  # the first cell of each row
-        is_gap = is_end | (data <= _SPACE) | (data == _QUOTE)
+        is_gap = (data <= _SPACE) | (data == _QUOTE) | is_end
         used = np.flatnonzero(~np.logical_and.reduceat(is_gap, self.starts[bounds[:-1]]))
         self.firsts, self.widths = bounds[used], np.diff(bounds)[used]
         self.rows = np.arange(len(used))
