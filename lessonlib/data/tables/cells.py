@@ -56,26 +56,30 @@ class Grid:
         self.separator = (find_separator(text) if separator is None else separator) or "\x1f"
         if len(self.separator.encode()) > 1 or self.separator in '"\n\r':
             raise ValueError(f'separator must be one character, such as ";", not {separator!r}.')
-        self.content = (_single_spaced if self.separator == " " else bytes)(f"{text}\n".encode())
+        content = (text if text.endswith("\n") else f"{text}\n").encode()
+        self.content = _single_spaced(content) if self.separator == " " else content
         # pandas tells neither the line of a row nor that it was short, so find the cells here.
-        data = np.frombuffer(self.content, np.uint8)
-        is_end = (data == ord(self.separator)) | (is_break := data == _NEWLINE)
-        require_within("lines", int(np.count_nonzero(is_break)) - 1)
-        require_within("cells", int(np.count_nonzero(is_end)) - 1)
-        ends, breaks = np.flatnonzero(is_end), np.flatnonzero(is_break)
+        data, lines = np.frombuffer(self.content, np.uint8), self.content.count(b"\n")
+        require_within("lines", lines)
+        is_end = (data == ord(self.separator)) | (data == _NEWLINE)
+        require_within("cells", int(np.count_nonzero(is_end)))
+        ends = np.flatnonzero(is_end)
         if '"' in text:
             before = np.searchsorted(ends, self._find_quotes(data, is_end))
             ends = ends[np.bincount(before, minlength=len(ends)).cumsum() & 1 == 0]
         self.starts = np.append(-1, ends) + 1  # where each cell starts, and then the file's end
-        bounds = np.append(0, np.flatnonzero(is_break[ends]) + 1)  # the first cell of each row
+        bounds = np.append(
+            0, np.flatnonzero(data[ends] == _NEWLINE) + 1
+        )  # the first cell of each row
         is_gap = (data <= _SPACE) | (data == _QUOTE) | is_end
         used = np.flatnonzero(~np.logical_and.reduceat(is_gap, self.starts[bounds[:-1]]))
         self.firsts, self.widths = bounds[used], np.diff(bounds)[used]
-        self.rows = np.arange(len(used))
-        self.lines = 1 + (used if is_sheet else np.searchsorted(breaks, self.starts[self.firsts]))
-        require_within("columns", self.widths.max(initial=0))
-        require_within("cells", self.widths.max(initial=0) * len(used))
-        leads = np.flatnonzero(is_gap[:-2] & ((data[1:-1] == _ZERO) | (data[1:-1] == _PLUS))) + 1
+        if not is_sheet and lines >= len(bounds):  # some cell runs over several lines
+            used = np.searchsorted(np.flatnonzero(data == _NEWLINE), self.starts[self.firsts])
+        self.rows, self.lines = np.arange(len(used)), used + 1
+        require_within("columns", width := self.widths.max(initial=0))
+        require_within("cells", width * len(used))
+        leads = np.flatnonzero(((data[1:-1] == _ZERO) | (data[1:-1] == _PLUS)) & is_gap[:-2]) + 1
         cells = np.searchsorted(ends, leads[data[leads + 1] - _ZERO < 10])
         columns = cells - bounds[np.searchsorted(bounds, cells, "right") - 1]
         self.coded = set(pd.unique(columns).tolist())  # the columns with a cell such as 007 or +44
@@ -112,8 +116,8 @@ class Grid:
             raise ValueError("The table is empty: it has no rows.")
 
     def filled(self, rows: np.ndarray, column: int) -> list[str]:
-        cells = self.firsts[rows[self.widths[rows] > column]] + column
-        return [*filter(None, self._unquote(cells))]
+        at = self.firsts[rows[self.widths[rows] > column]] + column
+        return [*filter(None, self._unquote(at[self.starts[at + 1] - self.starts[at] > 1]))]
 
     def columns(self, decimal: str | None, text: list[str], missing: set[str]) -> dict[str, Any]:
         """Each column as numbers or dates where pandas cannot misread it, or else as written."""
@@ -146,10 +150,10 @@ class Grid:
 
     def _parse(self, used: list[int], kinds: dict[int, str], mark: str, missing: set[str]) -> Any:
         starts, stops = (self.starts[self.firsts + n][self.rows] for n in (0, self.widths))
-        jumps = np.flatnonzero(starts[1:] != stops[:-1])
+        jumps = np.flatnonzero(starts[1:] != stops[:-1])  # where lines were left out
         runs = zip(starts[np.append(0, jumps + 1)], stops[np.append(jumps, -1)], strict=True)
         header = self.separator.join(map(str, range(self.widths.max()))) + "\n"
-        body = b"".join([header.encode(), *(self.content[start:stop] for start, stop in runs)])
+        body = b"".join([header.encode(), *(memoryview(self.content)[a:b] for a, b in runs)])
         style: dict[str, Any] = {"sep": self.separator, "decimal": mark, "skipinitialspace": True}
         style.update(parse_dates=[str(j) for j in kinds if kinds[j] == "M"], date_format="ISO8601")
         style.update(dtype={str(j): object for j in used if j not in kinds}, usecols=used)

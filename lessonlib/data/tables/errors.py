@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lessonlib.formatting import format_list, format_number
+from lessonlib.formatting import format_list
 
 LIMITS = {"bytes": 500_000_000, "bytes when unpacked": 1_000_000_000}
 LIMITS |= {"lines": 5_000_000, "columns": 16_384, "cells": 50_000_000}
@@ -24,5 +24,4 @@ def question(problem: str, *choices: Choice) -> UnclearFile:
 
 def require_within(unit: str, count: int) -> None:
     if count > LIMITS[unit]:
-        limit = f"{format_number(LIMITS[unit], 9)} {unit}"
-        raise ValueError(f"The file has more than {limit}. Save what you need in a smaller one.")
+        raise ValueError(f"The file has more than {LIMITS[unit]:,} {unit}. Save a smaller one.")

@@ -27,8 +27,8 @@ def read_bytes(source: Any) -> bytes:
     if isinstance(source, str) and re.match(r"\w{2,}://", source):
         raise ValueError(f"{source!r} is a web address. Download the file, and give its path.")
     if isinstance(source, str | os.PathLike):
-        require_within("bytes", Path(source).expanduser().stat().st_size)
-        return Path(source).expanduser().read_bytes()
+        require_within("bytes", (path := Path(source).expanduser()).stat().st_size)
+        return path.read_bytes()
     if hasattr(source, "seekable") and source.seekable():
         source.seek(0)  # a second try gets the same file object
     content = source.read(LIMITS["bytes"] + 1) if hasattr(source, "read") else source

@@ -12,10 +12,8 @@ NO_VALUE |= {"#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#WERT!", "#BEZUG!
 NO_NUMBER = NO_VALUE | {"None", "none", "missing", "Missing", "na", "NAN", "Null", "n.d.", "k.A."}
 
 GROUPERS = " \xa0\u2009\u202f'’"  # besides the point and the comma, these may part the thousands
-_UNITS = (
-    r"%|[A-Z]{0,2}\$|[¢£¥฿₠-₿円元]|USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|INR|BRL|MXN|ZAR|SEK|NOK|DKK"
-    r"|PLN|CZK|HUF|RON|RUB|TRY|KRW|SGD|HKD|zł|Kč|Ft|lei|(?:kr|Fr|Rs|руб)\.?"
-)
+_UNITS = "USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|INR|BRL|MXN|ZAR|SEK|NOK|DKK|PLN|CZK|HUF|RON|RUB|TRY"
+_UNITS += r"|KRW|SGD|HKD|%|[A-Z]{0,2}\$|[¢£¥฿₠-₿円元]|zł|Kč|Ft|lei|(?:kr|Fr|Rs|руб)\.?"
 UNIT, MONEY = re.compile(_UNITS), re.compile(rf"(?<![A-Za-z])(?!%)({_UNITS})(?![A-Za-z])")
 _WITH_UNIT = re.compile(rf"([-−+(]?)(?:{_UNITS})\s*([^eEiI]+)|([^eEiI]+?)\s*(?:{_UNITS})(\)?)")
 _FIGURES = (  # {0} is the decimal mark, and {1} the other one
@@ -24,7 +22,6 @@ _FIGURES = (  # {0} is the decimal mark, and {1} the other one
     r"(?:[{0}](?:\d*|[-–]))?(?:[eE][-+]?\d+)?(?(1)\))|[-+]?(?i:inf|infinity)"
 )
 _NUMBER = {marks[0]: re.compile(_FIGURES.format(*marks, GROUPERS)) for marks in (".,", ",.")}
-
 _MONTHS = "january february march april may june july august september october november december"
 _MONTHS += " januar februar märz april mai juni juli august september oktober november dezember"
 _MONTHS += " janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
