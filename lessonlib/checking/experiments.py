@@ -14,13 +14,14 @@ from lessonlib.checking.exercise import Function
 from lessonlib.checking.numbers import agree
 from lessonlib.checking.patterns import Factor, factors
 from lessonlib.checking.verdicts import Diagnosis
+from lessonlib.formatting import format_list
 
 # Makes new arguments from a probe and other values of the same shapes.
 Change = Callable[[Arguments, Arguments], Arguments]
 
 
 def _listed(names: Sequence[str], word: str = "and") -> str:
-    return f" {word} ".join(f"`{name}`" for name in names)
+    return format_list([f"`{name}`" for name in names], word)
 
 
 def _with(arguments: Arguments, place: int, value: Any) -> Arguments:

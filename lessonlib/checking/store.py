@@ -72,6 +72,7 @@ class Store:
             return self.save()
 
     def save(self) -> str | None:
+        """Write any events that are held, and return why that failed, if it did."""
         with self._lock:
             if self._unsaved and (folder := self.folder):
                 self._append_to(folder)
