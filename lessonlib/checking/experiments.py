@@ -32,17 +32,17 @@ def outside_data(function: Answer) -> list[str]:
     """The notebook's variables that a function reads, other than modules and functions."""
     if not isinstance(function, FunctionType):
         return []
-    names = _globals_read(function.__code__) & function.__globals__.keys()
+    names = globals_read(function.__code__) & function.__globals__.keys()
     outside = {name: function.__globals__[name] for name in names}
     return sorted(
         n for n, v in outside.items() if not callable(v) and not isinstance(v, ModuleType)
     )
 
 
-def _globals_read(code: CodeType) -> set[str]:
+def globals_read(code: CodeType) -> set[str]:
     """Not `co_names`, which would count the `mean` of `np.mean`."""
     own = {step.argval for step in get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-    return own.union(*(_globals_read(c) for c in code.co_consts if isinstance(c, CodeType)))
+    return own.union(*(globals_read(c) for c in code.co_consts if isinstance(c, CodeType)))
 
 
 def notebook_variables(exercise: Function, function: Answer) -> Diagnosis | None:

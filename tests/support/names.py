@@ -2,14 +2,11 @@
 
 import builtins
 from dis import get_instructions
-from types import CodeType
+
+from lessonlib.checking.experiments import globals_read
 
 
 def names_needed_and_bound(source):
-    def globals_read(code):
-        own = {step.argval for step in get_instructions(code) if step.opname == "LOAD_GLOBAL"}
-        return own.union(*(globals_read(c) for c in code.co_consts if isinstance(c, CodeType)))
-
     code, needed, bound = compile(source, "cell", "exec"), set(), set()
     for step in get_instructions(code):
         if step.opname == "STORE_NAME":
