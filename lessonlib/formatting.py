@@ -16,6 +16,11 @@ def format_number(
     return text.replace("-", minus)
 
 
+def format_fixed(value: float, places: int = 2) -> str:
+    """To this many decimal places. What rounds to zero has no sign."""
+    return f"{value:z,.{places}f}".replace("-", "−")
+
+
 def format_value(value: float, kind: str, digits: int = 10) -> str:
     """One of a user's values. Dates and durations are held as days."""
     if kind == "date":

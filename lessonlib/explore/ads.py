@@ -6,8 +6,7 @@ from lessonlib import data, maths
 from lessonlib.explore.inputs import OptionalData, Points
 from lessonlib.explore.parts import THIN, label
 from lessonlib.explore.scales import across, span
-from lessonlib.explore.words import fixed
-from lessonlib.formatting import format_number
+from lessonlib.formatting import format_fixed, format_number
 from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Slider, board
 
@@ -71,7 +70,9 @@ def forecast(X: OptionalData = None, y: OptionalData = None) -> Explorer:
             for stick, dot, values in marks.values():
                 stick.show(x, values[::2, stop])
                 dot.show_or_point(x, values[1, stop])
-            line, curve = ([fixed(v, places) for v in f[:, stop]] for f in forecasts.values())
+            line, curve = (
+                [format_fixed(v, places) for v in f[:, stop]] for f in forecasts.values()
+            )
             lows, _, highs = np.array([f[:, stop] for f in forecasts.values()]).T
             where = "inside the data" if low <= x <= high else "an extrapolation"
             clash = (

@@ -15,7 +15,7 @@ from lessonlib.explore.faults import (
 )
 from lessonlib.explore.parts import DASHED, STICK, label
 from lessonlib.explore.scales import evenly
-from lessonlib.explore.words import fixed
+from lessonlib.formatting import format_fixed
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import (
@@ -81,13 +81,15 @@ def broken_assumption() -> Explorer:
             bars.show_boxes(
                 _squeezed(-below), _squeezed(above), np.arange(3) - 0.3, np.arange(3) + 0.3
             )
-            slope, mean, new = 100 - below - above
+            slope, mean, _ = (format_fixed(share, 0) for share in 100 - below - above)
+            tails = np.round([below[2], above[2]], 1)  # so that the three shares shown make 100%
+            new, under, over = (format_fixed(share, 1) for share in [100 - tails.sum(), *tails])
             return (
                 f"With {assumption} {'broken' if severity else 'intact'}, "
-                f"{LEVEL:.0%} intervals have a coverage of {slope:.0f}% for the slope, "
-                f"{mean:.0f}% for the mean at x = 10, and {new:.0f}% for a new point there "
-                f"({below[2]:.1f}% fall below and {above[2]:.1f}% above). In the sample shown, "
-                f"Durbin–Watson is {fixed(maths.durbin_watson(r))}."
+                f"{LEVEL:.0%} intervals have a coverage of {slope}% for the slope, "
+                f"{mean}% for the mean at x = 10, and {new}% for a new point there "
+                f"({under}% fall below and {over}% above). In the sample shown, "
+                f"Durbin–Watson is {format_fixed(maths.durbin_watson(r))}."
             )
 
         return Scene(first, move)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.polynomial.legendre import legvander
 
 from lessonlib.explore.parts import DASHED, STICK, label
-from lessonlib.explore.words import fixed
+from lessonlib.formatting import format_fixed
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Again, Dots, Explorer, Line, Marker, Scene, Shape, Slider, board
@@ -66,11 +66,11 @@ def bias_variance() -> Explorer:
             )
             best.show(tops[-1].argmin(), tops[-1].min() + 600)
             taller.show(degrees[tops[-1] > TOP], 0.97 * TOP)
-            floor, variance, bias = (fixed(part[degree], 0) for part in parts)
+            terms = [round(part[degree]) for part in parts]  # so that the sum holds as it is shown
+            floor, variance, bias, total = (format_fixed(term, 0) for term in [*terms, sum(terms)])
             return (
                 f"At degree {degree}: bias² {bias} + variance {variance} + noise {floor} = "
-                f"{fixed(tops[-1, degree], 0)}. With this much noise, the best degree is "
-                f"{tops[-1].argmin()}."
+                f"{total}. With this much noise, the best degree is {tops[-1].argmin()}."
             )
 
         return Scene(left, move)

@@ -9,8 +9,8 @@ from lessonlib import maths
 from lessonlib.explore.market import NOISE, TRUTH, draw_market, prices
 from lessonlib.explore.parts import DASHED, STICK, THIN, StraightLine, heights, label
 from lessonlib.explore.scales import counts, evenly
-from lessonlib.explore.words import counted, fixed
-from lessonlib.formatting import format_number
+from lessonlib.explore.words import counted
+from lessonlib.formatting import format_fixed, format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Again, Dots, Explorer, Line, Marker, Scene, Shape, Slider, board
@@ -55,14 +55,15 @@ def new_samples() -> Explorer:
             bars.show_boxes(edges[:-1] + 0.03, edges[1:] - 0.03, 0, tally)
             latest.show_or_point(edges[bins[-1]] + 0.25, tally[bins[-1]] + 2.5)
             now = (
-                f"Sample {samples}, of {rows} houses, has a slope of {fixed(slopes[-1])}; the "
-                f"truth is {TRUTH[1]:g}."
+                f"Sample {samples}, of {rows} houses, has a slope of {format_fixed(slopes[-1])}; "
+                f"the truth is {TRUTH[1]:g}."
             )
             if samples == 1:
                 return f"{now} In life, this is all that you would see."
             return (
-                f"{now} The {samples} slopes so far average {fixed(slopes.mean())}, and their SD, "
-                f"which estimates the standard error, is {fixed(slopes.std(ddof=1))}."
+                f"{now} The {samples} slopes so far average {format_fixed(slopes.mean())}, and "
+                "their SD, which estimates the standard error, is "
+                f"{format_fixed(slopes.std(ddof=1))}."
             )
 
         return Scene(left, move)
@@ -124,10 +125,10 @@ def bands() -> Explorer:
             estimate = heights(fit.theta, probe)[0]
             holds = abs(estimate - heights(TRUTH, probe)[0]) <= mean
             return (
-                f"From {counted(rows, 'house')}, the line says {estimate:.0f} at area {probe}. To "
-                f"be {level:.0%} sure, allow ±{format_number(mean, 2)} for the mean of such "
-                f"houses, and ±{format_number(one, 2)} for one of them. This time the interval for "
-                f"the mean {'contains' if holds else 'misses'} the truth."
+                f"From {counted(rows, 'house')}, the line says {format_fixed(estimate, 0)} at area "
+                f"{probe}. To be {level:.0%} sure, allow ±{format_number(mean, 2)} for the mean of "
+                f"such houses, and ±{format_number(one, 2)} for one of them. This time the "
+                f"interval for the mean {'contains' if holds else 'misses'} the truth."
             )
 
         return Scene(left, move)

@@ -7,7 +7,8 @@ from lessonlib.explore.inputs import OptionalData, require_variety
 from lessonlib.explore.logistic import class_names, read_tumours
 from lessonlib.explore.parts import STICK, THIN, label
 from lessonlib.explore.scales import evenly
-from lessonlib.explore.words import counted, fixed
+from lessonlib.explore.words import counted
+from lessonlib.formatting import format_fixed
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Shape, Slider, Words, board
@@ -87,12 +88,12 @@ def threshold(X: OptionalData = None, y: OptionalData = None) -> Explorer:
             ):
                 word.show(f"{name}\n{count:,}")
             precision = (
-                f"{tp:,} / {tp + fp:,} = {fixed(tp / (tp + fp))}" if tp + fp else "undefined"
+                f"{tp:,} / {tp + fp:,} = {format_fixed(tp / (tp + fp))}" if tp + fp else "undefined"
             )
             return (
                 f"At a threshold of {threshold:g}, we catch {tp:,} of the {sizes[0]:,} real cases "
-                f"and miss {sizes[0] - tp:,}, with {counted(fp, 'false alarm')}. Recall is "
-                f"{tp:,} / {sizes[0]:,} = {fixed(tp / sizes[0])}, and precision is {precision}."
+                f"and miss {sizes[0] - tp:,}, with {counted(fp, 'false alarm')}. Recall is {tp:,} "
+                f"/ {sizes[0]:,} = {format_fixed(tp / sizes[0])}, and precision is {precision}."
             )
 
         return Scene(first, move, drag=Drag(first, "threshold"))

@@ -11,7 +11,7 @@ from lessonlib.checking import crashes
 from lessonlib.checking.calls import call, has_empty_body
 from lessonlib.checking.numbers import describe_shape
 from lessonlib.explore.descent_trials import Trials
-from lessonlib.explore.words import pair
+from lessonlib.explore.words import parameters
 from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 
@@ -59,5 +59,5 @@ def learners_run(
         return np.array(
             thetas
         ), f"Your gradient (green squares) climbs, to J = {format_number(end)}."
-    ending = f"θ = {pair(thetas[-1])}, J = {format_number(end)}"
+    ending = f"θ = {parameters(thetas[-1], trials.bowl)}, J = {format_number(end)}"
     return np.array(thetas), f"Your gradient (green squares) takes another path, to {ending}."

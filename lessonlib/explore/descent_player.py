@@ -6,7 +6,7 @@ from lessonlib.explore.descent_trials import OPENING_RATE, Trials, steps_to_draw
 from lessonlib.explore.inputs import OptionalData, Points
 from lessonlib.explore.parts import DASHED, WanderingLine, draw_map, heights
 from lessonlib.explore.scales import across, counts, rounded, span
-from lessonlib.explore.words import pair
+from lessonlib.explore.words import clean_gradient, pair, parameters
 from lessonlib.formatting import format_number
 from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Slider, board
@@ -52,14 +52,15 @@ def descent_steps(X: OptionalData = None, y: OptionalData = None) -> Explorer:
             start.show(*first)
             here.show(*theta)
             line.place(theta)
-            now = f"Step {step:,}: θ = {pair(theta)} and J = "
+            now = f"Step {step:,}: θ = {parameters(theta, bowl)} and J = "
             if bowl.is_minimum(theta):
                 return f"{now}{format_number(points.floor)}. It has arrived at the minimum."
             loss, next_loss = bowl.height([theta, following])
             return (
                 f"{now}{format_number(loss)}, against {format_number(points.floor)} at the "
-                f"minimum. The next step subtracts α∇J = {rate:g} × {pair(bowl.gradient(theta))}, "
-                f"which takes {format_number(loss - next_loss)} off J."
+                f"minimum. The next step subtracts α∇J = {rate:g} × "
+                f"{pair(clean_gradient(theta, bowl))}, which takes "
+                f"{format_number(loss - next_loss)} off J."
             )
 
         return Scene(left, move, drag=Drag(left, "intercept", "slope"))

@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from lessonlib import maths
-from lessonlib.explore.words import counted, least_loss, pair
+from lessonlib.explore.scales import growing, rounded
+from lessonlib.explore.words import counted, least_loss, parameters
 from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 
@@ -17,9 +18,9 @@ STEP_STOPS = (
 EARLY_STEPS = np.arange(21)
 
 # α as a share of the divergence limit. The last smooth share is 0.001 on the raw houses.
-_SMOOTH_SHARES = np.geomspace(0.002, 0.426, 40)
+_LEAST_SHARE, _LAST_SMOOTH_SHARE, _SMOOTH_STOPS = 0.002, 0.426, 40
 _LIVELY_SHARES = np.r_[450:500:17, 500:950:10, 950:1050:5, 1050:1180:10] / 1000
-OPENING_RATE = len(_SMOOTH_SHARES) - 1
+OPENING_RATE = _SMOOTH_STOPS - 1
 
 TOO_SMALL = 0.1  # of the limit
 _DOTTED_STEPS = 200  # further steps are too close together to draw one by one
@@ -47,9 +48,8 @@ class Trials:
     def rates(self) -> list[float]:
         """The α slider's stops, rounded so that the label shows exactly the α that is used."""
         limit = self.bowl.rate_limit
-        return [float(f"{share * limit:.2g}") for share in _SMOOTH_SHARES] + [
-            float(f"{share * limit:.4g}") for share in _LIVELY_SHARES
-        ]
+        smooth = growing(_LEAST_SHARE * limit, _LAST_SMOOTH_SHARE * limit, _SMOOTH_STOPS)
+        return [*smooth.tolist(), *rounded(_LIVELY_SHARES * limit, 4).tolist()]
 
     def run(self, rate: float, steps: np.ndarray | int) -> tuple[Array, Array]:
         """θ and J after each number of steps."""
@@ -82,24 +82,28 @@ class Trials:
             return (
                 f"{regime} {after}, J is too large for a computer to hold; the minimum is {floor}."
             )
-        state = f"{after}, θ = {pair(theta)}"
+        state = f"{after}, θ = {parameters(theta, self.bowl)}"
         if arrived:
             return f"{regime} {state} and J = {floor}: it has arrived at the minimum."
         against = f"against {floor} at the minimum"
         if (
             format_number(float(loss)) == floor
         ):  # far along the valley, the loss no longer shows the gap
-            against = f"but the minimum is at {pair(self.bowl.minimum)}"
+            against = f"but the minimum is at {parameters(self.bowl.minimum, self.bowl)}"
         state = f"{regime} {state} and J = {format_number(float(loss))}, {against}."
-        advise = with_advice and rate <= self.bowl.rate_limit
+        advise = with_advice and self._share(rate) <= 1
         return f"{state} {self._outlook(steps)}" if advise else state
 
     @cached_property
     def _end_rows(self) -> Array:
         return maths.design_matrix([self.feature.min(), self.feature.max()])
 
+    def _share(self, rate: float) -> float:
+        """Of the limit. Rounded, or rounding noise would choose the regime of α = 0.1 or 1."""
+        return round(rate / self.bowl.rate_limit, 9)
+
     def _regime(self, rate: float, arrived: bool) -> str:
-        share, limit = rate / self.bowl.rate_limit, f"{self.bowl.rate_limit:.4g}"
+        share, limit = self._share(rate), f"{self.bowl.rate_limit:.4g}"
         alpha = f"α = {rate:g}"
         if abs(share - 1) < 0.001:
             return (

@@ -14,7 +14,7 @@ from lessonlib.explore.faults import (
     residuals_of,
     spoil,
 )
-from lessonlib.explore.words import fixed
+from lessonlib.formatting import format_fixed
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Again, Dots, Explorer, Line, Scene, Switch, board
@@ -50,7 +50,7 @@ def residual_game() -> Explorer:
             if answer == "nothing":
                 return "No: one of these panels shows more than chance would. Look at each again."
             hint = f"No. If {answer} were broken, you would see {_SYMPTOMS[answer]}."
-            aside = f" Durbin–Watson is {fixed(maths.durbin_watson(r))}."
+            aside = f" Durbin–Watson is {format_fixed(maths.durbin_watson(r))}."
             return hint + aside * (answer == "independence") + " Try again."
 
         return Scene(first, move)

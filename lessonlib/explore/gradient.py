@@ -5,8 +5,8 @@ import numpy as np
 from lessonlib.explore.inputs import OptionalData, Points
 from lessonlib.explore.parts import STICK, WanderingLine, draw_map, heights
 from lessonlib.explore.scales import evenly, round_step, span
-from lessonlib.explore.words import pair
-from lessonlib.formatting import format_number
+from lessonlib.explore.words import clean_gradient, pair
+from lessonlib.formatting import format_fixed, format_number
 from lessonlib.maths import Array
 from lessonlib.widgets import (
     Drag,
@@ -57,7 +57,7 @@ def gradient_arrow(X: OptionalData = None, y: OptionalData = None) -> Explorer:
 
         def move(intercept: float, slope: float) -> str:
             theta = np.array([intercept, slope])
-            gradient, loss = bowl.gradient(theta), float(bowl.height(theta))
+            gradient, loss = clean_gradient(theta, bowl), float(bowl.height(theta))
             size = float(np.hypot(*gradient))
             # The root keeps a gentle slope's arrow long enough to see.
             down = -gradient / (size or 1) * step
@@ -91,5 +91,5 @@ def _reading(gradient: Array, to_minimum: Array) -> str:
     angle = np.degrees(np.arccos(np.clip(-gradient @ to_minimum / lengths, -1, 1)))
     return (
         f"∇J = {pair(gradient)}, so to go downhill, {verbs[0]} the intercept and {verbs[1]} the "
-        f"slope. That heading misses the minimum by {angle:.0f}°."
+        f"slope. That heading misses the minimum by {format_fixed(angle, 0)}°."
     )

@@ -58,12 +58,14 @@ def _scene(trials: Trials, points: Points, gradient: Callable[..., Any] | None) 
         pointer.show(trials.rates.index(alpha), 1)
         drawn = steps_to_draw(steps)
         right.show(drawn, trials.run(alpha, drawn)[0])
-        path_note.show("" if right.path_end.get_visible() else "descent has left the map")
-        line_note.show("" if right.line.get_visible() else "the line is off the chart")
         if gradient is None or theirs is None:
+            path_note.show("" if right.path_end.get_visible() else "descent has left the map")
+            line_note.show("" if right.line.get_visible() else "the line is off the chart")
             return trials.sentence(alpha, steps, with_advice=True)
         thetas, sentence = learners_run(gradient, trials, alpha, steps)
         theirs.show(np.arange(len(thetas)), thetas)
+        path_note.show(_whose(right.path_end, theirs.path_end, "run", "left the map"))
+        line_note.show(_whose(right.line, theirs.line, "line", "left the chart"))
         if len(thetas) == 1:  # it took no step, and the reason needs all the room
             return sentence
         return f"{trials.sentence(alpha, steps, with_advice=False)} {sentence}"
@@ -74,3 +76,10 @@ def _scene(trials: Trials, points: Points, gradient: Callable[..., Any] | None) 
         "over the first steps."
     )
     return Scene(panels.map, move, alt=alt)
+
+
+def _whose(right: Line, theirs: Line, noun: str, fate: str) -> str:
+    """Which of the two marks is out of view, if either is."""
+    if right.get_visible():
+        return "" if theirs.get_visible() else f"your {noun} {fate}"
+    return f"the correct {noun} {fate}" if theirs.get_visible() else f"both {noun}s {fate}"

@@ -6,8 +6,7 @@ import pandas as pd
 from lessonlib.explore.inputs import OptionalData, Points
 from lessonlib.explore.parts import DASHED, StraightLine, heights, label
 from lessonlib.explore.scales import across, span
-from lessonlib.explore.words import fixed
-from lessonlib.formatting import format_number
+from lessonlib.formatting import format_fixed, format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Shape, Slider, board
@@ -50,10 +49,11 @@ def influence(X: OptionalData = None, y: OptionalData = None) -> Explorer:
             for bar, value in zip(bars, [leverage, distance, r_squared], strict=True):
                 bar.show_boxes(0, value, 0.2, 0.8)
             return (
-                f"The point has leverage {fixed(leverage)} and Cook's distance {fixed(distance)}, "
-                f"{'above' if distance > 4 / rows else 'within'} the rule of thumb. It takes the "
-                f"slope from {format_number(before[1])} to {format_number(theta[1])}, and R² from "
-                f"{fixed(score)} to {fixed(r_squared)}."
+                f"The point has leverage {format_fixed(leverage)} and Cook's distance "
+                f"{format_fixed(distance)}, {'above' if distance > 4 / rows else 'within'} the "
+                f"rule of thumb. It takes the slope from {format_number(before[1])} to "
+                f"{format_number(theta[1])}, and R² from {format_fixed(score)} to "
+                f"{format_fixed(r_squared)}."
             )
 
         return Scene(left, move, drag=Drag(left, "x", "y"))

@@ -5,8 +5,7 @@ import numpy as np
 from lessonlib.explore.inputs import OptionalData, Points, rows_to_draw
 from lessonlib.explore.parts import STICK, StraightLine, heights, label
 from lessonlib.explore.scales import across, counts, growing, rounded, span
-from lessonlib.explore.words import fixed
-from lessonlib.formatting import format_number
+from lessonlib.formatting import format_fixed, format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.plots.panel import power_of_ten
@@ -65,8 +64,9 @@ def line_likelihood(X: OptionalData = None, y: OptionalData = None) -> Explorer:
             gap = float(log_likelihood(best, sigma)) - here
             return (
                 f"With slope {format_number(slope, 6)} and σ = {format_number(sigma)}, log L = "
-                f"{fixed(here, 1)}. The best slope for this σ makes the data {_times(gap)} times "
-                f"as probable. With the best σ too, log L would reach {fixed(highest, 1)}."
+                f"{format_fixed(here, 1)}. The best slope for this σ makes the data {_times(gap)} "
+                "times as probable. With the best σ too, log L would reach "
+                f"{format_fixed(highest, 1)}."
             )
 
         return Scene(left, move)
@@ -148,4 +148,8 @@ def _typical_miss(points: Points) -> float:
 
 def _times(log_ratio: float) -> str:
     digits = log_ratio / np.log(10)
-    return fixed(10**digits, 2 * (digits < 1)) if digits < 6 else f"about {power_of_ten(digits)}"
+    return (
+        format_fixed(10**digits, 2 * (digits < 1))
+        if digits < 6
+        else f"about {power_of_ten(digits)}"
+    )

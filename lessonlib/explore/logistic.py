@@ -11,8 +11,8 @@ from lessonlib.data.inputs import Observations, read_labelled
 from lessonlib.explore.inputs import OptionalData, Points, note_sample, read, rows_to_draw, shorten
 from lessonlib.explore.parts import THIN, heights, label
 from lessonlib.explore.scales import across, counts, evenly, round_step, span
-from lessonlib.explore.words import fixed, pair, plus
-from lessonlib.formatting import format_number
+from lessonlib.explore.words import pair, plus
+from lessonlib.formatting import format_fixed, format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.plots.fits import dots
@@ -76,13 +76,16 @@ def sigmoid(X: OptionalData = None, y: OptionalData = None) -> Explorer:
             for edge, height in zip(edges, [0, 0.5], strict=True):
                 edge.show(boundary, height)
             loss = maths.log_loss_of_scores(labels, heights([intercept, slope], x - middle))
-            shape = f"With no slope, the probability is always {maths.sigmoid(intercept):.2f}"
+            shape = (
+                f"With no slope, the probability is always {format_fixed(maths.sigmoid(intercept))}"
+            )
             if slope:
                 way = "rises" if slope > 0 else "falls"
                 shape = f"The probability {way} through a half at x = {format_number(boundary, 4)}"
             return (
                 f"z = {format_number(intercept)} {plus(slope)}(x {plus(-middle)}). {shape}. The "
-                f"loss is {fixed(loss, 3)}; always saying a half would score {fixed(np.log(2), 3)}."
+                f"loss is {format_fixed(loss, 3)}; always saying a half would score "
+                f"{format_fixed(np.log(2), 3)}."
             )
 
         return Scene(left, move)
@@ -148,7 +151,7 @@ def boundary(X: OptionalData = None, y: OptionalData = None) -> Explorer:
             right_side = np.mean((design @ theta >= 0) == labels)
             return (
                 f"Step {step}: θ = {pair(theta.round(2))} and the log loss is "
-                f"{fixed(losses[stop], 3)}. The shaded side is called {names[1]}, and "
+                f"{format_fixed(losses[stop], 3)}. The shaded side is called {names[1]}, and "
                 f"{right_side:.0%} of the rows are on their own side."
             )
 

@@ -16,7 +16,7 @@ from lessonlib.explore.parts import (
 )
 from lessonlib.explore.scales import across, evenly, span
 from lessonlib.explore.words import formula
-from lessonlib.formatting import format_number
+from lessonlib.formatting import format_fixed, format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Shape, Slider, board
@@ -116,10 +116,12 @@ def outlier() -> Explorer:
                 nows[name].show(price, forecasts[row])
                 says.append(
                     f"Least {name} gives {formula(thetas[row].round(1))}, and prices an area of "
-                    f"{probe} at {forecasts[row]:.0f}."
+                    f"{probe} at {format_fixed(forecasts[row], 0)}."
                 )
             alone = others.bowl.minimum @ [1, probe]
-            return f"{' '.join(says)} The other four houses alone would say {alone:.0f}."
+            return (
+                f"{' '.join(says)} The other four houses alone would say {format_fixed(alone, 0)}."
+            )
 
         return Scene(left, move, drag=Drag(left, "area", "price"))
 

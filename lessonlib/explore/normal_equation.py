@@ -5,7 +5,7 @@ import numpy as np
 from lessonlib import maths
 from lessonlib.explore.parts import THIN, label
 from lessonlib.explore.scales import evenly, growing, rounded
-from lessonlib.explore.words import fixed
+from lessonlib.formatting import format_fixed
 from lessonlib.plots import style
 from lessonlib.widgets import Dots, Explorer, Marker, Scene, Slider, board
 
@@ -56,10 +56,11 @@ def collinearity() -> Explorer:
             miss = np.sqrt(np.mean(np.sum((slopes.T - TRUTH[1:]) ** 2, axis=1)))
             return (
                 f"With correlation {correlation:g} and λ = {lam:g}, θ₁ averages "
-                f"{fixed(slopes[0].mean())} (the truth is {TRUTH[1]:g}) with SD "
-                f"{fixed(slopes[0].std())}, and θ₁ + θ₂ has SD {fixed(slopes.sum(axis=0).std())}. "
-                f"A fit typically lies {fixed(miss)} from the cross, and "
-                f"{np.mean((slopes < 0).any(axis=0)):.0%} of them give a slope the wrong sign."
+                f"{format_fixed(slopes[0].mean())} (the truth is {TRUTH[1]:g}) with SD "
+                f"{format_fixed(slopes[0].std())}, and θ₁ + θ₂ has SD "
+                f"{format_fixed(slopes.sum(axis=0).std())}. A fit typically lies "
+                f"{format_fixed(miss)} from the cross, and {np.mean((slopes < 0).any(axis=0)):.0%} "
+                "of them give a slope the wrong sign."
             )
 
         return Scene(left, move)

@@ -9,7 +9,8 @@ from lessonlib.explore.inputs import OptionalData, read, require_variety, shorte
 from lessonlib.explore.market import draw_market, prices
 from lessonlib.explore.parts import THIN, StraightLine, label
 from lessonlib.explore.scales import evenly, span
-from lessonlib.explore.words import counted, fixed
+from lessonlib.explore.words import counted
+from lessonlib.formatting import format_fixed
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Again, Dots, Explorer, Line, Marker, Scene, Shape, Slider, board
@@ -84,7 +85,7 @@ def junk_features(X: OptionalData = None, y: OptionalData = None) -> Explorer:
                 trend.show(junk_counts, score)
                 now.show_or_point(junk, score[junk])
             train, adjusted, test = (
-                "undefined" if np.isnan(score) else fixed(score) for score in scores[:, junk]
+                "undefined" if np.isnan(score) else format_fixed(score) for score in scores[:, junk]
             )
             verdict = " That is worse than guessing their mean." if scores[2, junk] < 0 else ""
             return (
@@ -127,11 +128,11 @@ def noise_and_spread() -> Explorer:
             line.place(theta)
             for place, (bar, error) in enumerate(zip(bars, errors, strict=True)):
                 bar.show_boxes(place - 0.35, place + 0.35, 0, error)
-            r_squared = maths.r_squared(targets, design @ theta)
-            baseline, model = (fixed(error, 1) for error in errors)
+            shown = np.round(errors, 2)  # so that the equation holds as it is shown
+            r_squared, (baseline, model) = 1 - (shown[1] / shown[0]) ** 2, map(format_fixed, shown)
             return (
                 f"Guessing the mean has an RMSE of {baseline}, and the fit has {model}. So "
-                f"R² = 1 − ({model} / {baseline})² = {fixed(r_squared)}."
+                f"R² = 1 − ({model} / {baseline})² = {format_fixed(r_squared)}."
             )
 
         return Scene(left, move)

@@ -32,7 +32,10 @@ def across(low: float, high: float, count: int = 101) -> Array:
 
 
 def growing(low: float, high: float, count: int = 101) -> Array:
-    """Up to `count` stops of two digits, each about the same factor above the last."""
+    """Up to `count` stops of two digits, each about the same factor above the last.
+
+    They include every 1, 2 and 5 times a power of ten, since those are what people look for.
+    """
     stops = np.geomspace(low, high, count)
     powers = 10 ** np.arange(np.floor(np.log10(low)), np.log10(high))
     for landmark in np.outer(powers, [1, 2, 5]).flat:

@@ -1,18 +1,27 @@
 """Numbers as the explorers' sentences write them."""
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from lessonlib.formatting import format_number
-from lessonlib.maths import Bowl
+from lessonlib.maths import Array, Bowl
 from lessonlib.maths.types import vector
-
-
-def fixed(value: float, places: int = 2) -> str:
-    return f"{value:z,.{places}f}".replace("-", "−")
 
 
 def pair(theta: ArrayLike) -> str:
     return f"({', '.join(format_number(value, 4).replace(',', '') for value in vector(theta))})"
+
+
+def parameters(theta: ArrayLike, bowl: Bowl) -> str:
+    """θ as a pair. An entry that moves the predictions by next to nothing is shown as 0."""
+    effects = np.abs(theta) * bowl.column_sizes
+    return pair(np.where(effects < 1e-6 * bowl.target_spread, 0, theta))
+
+
+def clean_gradient(theta: ArrayLike, bowl: Bowl) -> Array:
+    """∇J, without the rounding noise of an entry that is really 0."""
+    gradient = bowl.gradient(theta)
+    return np.where(np.abs(gradient) < 1e-9 * bowl.target_spread * bowl.column_sizes, 0, gradient)
 
 
 def plus(value: float) -> str:

@@ -54,12 +54,24 @@ def test_the_stops_follow_the_limit(explorer, standardised, limit):
     assert [float(label) for label in labels] == list(stops)
 
 
+@pytest.mark.parametrize("standardised", [False, True])
+@pytest.mark.parametrize("name", DATA)
+def test_the_slow_rates_include_the_round_numbers(name, standardised):
+    stops = rates(ll.explore.learning_rate(*DATA[name]).set(standardised=standardised))
+    round_numbers = {float(f"{first}e{power}") for first in (1, 2, 5) for power in range(-12, 1)}
+    wanted = {rate for rate in round_numbers if stops[0] < rate < stops[39]}
+    assert len(stops) == 121
+    assert len(wanted) >= 6
+    assert wanted <= set(stops)
+
+
 @pytest.mark.parametrize(
     ("settings", "opening", "closing"),
     [
         ({"alpha": 0.00001}, "Too small", "Try switching"),
         ({"alpha": 0.001, "steps": 50_000}, "Smooth", "has arrived"),
         ({"alpha": 0.001, "steps": 30_000}, "Smooth", "another α would arrive"),
+        ({"standardised": True, "alpha": 0.1, "steps": 5}, "Smooth: with α = 0.1,", "another α"),
         ({"alpha": 0.002}, "Zigzag", "No α arrives"),
         ({"alpha": 0.0024}, "Diverging", "against 242"),
         ({"alpha": 1, "steps": 50_000}, "Diverging", "too large"),
@@ -68,7 +80,7 @@ def test_the_stops_follow_the_limit(explorer, standardised, limit):
             "Smooth",
             "(440, 127.9) and J = 242: it has",
         ),
-        ({"standardised": True, "alpha": 1}, "At the limit", "J = 210,200"),
+        ({"standardised": True, "alpha": 1}, "At the limit", "θ = (0, 0) and J = 210,200"),
     ],
 )
 def test_the_sentence_names_the_regime(explorer, settings, opening, closing):
@@ -134,6 +146,18 @@ def test_a_learners_gradient_is_drawn_beside_the_right_one():
     assert_allclose(right, plain_descent(area, price, 0.001, 200)[:2])
     assert_allclose(theirs, plain_descent(area, price, 0.0005, 200)[:2])
     assert f"another path, to θ = ({theirs[0]:.4g}, {theirs[1]:.4g})" in frame.sentence
+
+
+@pytest.mark.parametrize(
+    ("factor", "alpha", "whose"),
+    [(1, 0.1, ""), (20, 0.1, "your"), (0.1, 1.17, "the correct"), (1, 1.17, "both")],
+)
+def test_the_notes_say_which_run_is_out_of_view(factor, alpha, whose):
+    explorer = ll.explore.learning_rate(gradient=lambda *given: factor * ll.maths.gradient(*given))
+    scene = explorer.set(standardised=True, alpha=alpha, steps=30).frame().scene
+    assert scene["path note"].get_text().split(" run")[0] == whose
+    assert scene["line note"].get_text().split(" line")[0] == whose
+    assert_labels_are_whole_and_apart(scene)
 
 
 @pytest.mark.parametrize(

@@ -350,6 +350,35 @@ def test_bias_variance():
         assert_allclose(drawn(frame, "average")[:, 1], average(drawn(frame, "average")[:, 0]))
 
 
+def frames_along(explorer):
+    """The frames at each stop of the first control."""
+    for stop in range(explorer.film.describe_controls()[0]["count"]):
+        yield explorer.film.frame([stop, *explorer.position[1:]])
+
+
+def test_the_arithmetic_in_a_sentence_holds_as_it_is_shown():
+    for frame in frames_along(explore.bias_variance()):
+        assert sum(said(frame, term) for term in ["bias²", "variance", "noise"]) == said(frame, "=")
+    for frame in frames_along(explore.noise_and_spread()):
+        ratio = said(frame, "fit has") / said(frame, "RMSE of")
+        assert round(1 - ratio**2, 2) == said(frame, r"\)² =")
+    for frame in frames_along(explore.broken_assumption()):
+        shares = [said(frame, words) for words in ["10, and", r"there \(", "below and"]]
+        assert sum(shares) == pytest.approx(100)
+
+
+@pytest.mark.parametrize("name", ["learning_rate", "descent_steps", "gradient_arrow"])
+def test_rounding_noise_is_shown_as_zero(name):
+    x = np.array([-0.3, -0.1, 0.1, 0.3])
+    explorer = getattr(explore, name)(x, 0.7 * x + [0.1, -0.1, -0.1, 0.1])
+    if name == "gradient_arrow":
+        explorer.set(intercept=0)
+    assert all("= (0, " in frame.sentence for frame in frames_along(explorer))
+    assert not any(
+        re.search(r"e−1\d(, [^ ]+)?\)", frame.sentence) for frame in frames_along(explorer)
+    )
+
+
 def test_what_the_lessons_say_was_to_be_seen():
     """Claims about settings other than those that the saved stills show."""
 
