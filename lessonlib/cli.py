@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import shlex
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -67,13 +69,19 @@ def writing_to(folder: str) -> Iterator[Path]:
         sys.exit(str(error))
 
 
+def command_line(*arguments: str) -> str:
+    """One that works in any folder. After most ways of installing, `lessonlib` is not on PATH."""
+    words = [sys.executable, "-m", "lessonlib", *arguments]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
 def start(arguments: list[str]) -> None:
     from lessonlib.jupyter import lab
 
     config, folders = lab.read_options(arguments)
     options = [argument for argument in arguments if argument not in folders]
     if "root_dir" in config.ServerApp:
-        sys.exit("Name the folder by itself: lessonlib start FOLDER")
+        sys.exit('Name the folder by itself after "start", and not in an option.')
     if len(folders) > 1:
         sys.exit(f"Expected one folder but got {folders}. Put quotes around a name with spaces.")
     lab.serve(copy(folders[0] if folders else DEFAULT_FOLDER), options)
@@ -87,9 +95,8 @@ def copy(folder: str) -> Path:
     if changes.kept:
         print("These have newer versions, but you have edited them, so they were kept:")
         print(*(f"  {kept.name}" for kept in changes.kept), sep="\n")
-        command = f"lessonlib fresh {changes.kept[0].name[:2]}"
-        command += "" if folder == DEFAULT_FOLDER else f' "{path}"'
-        print(f"To get a new one beside yours, run for instance: {command}")
+        print("To get a new one beside yours, put its number in this command:")
+        print(f"  {command_line('fresh', changes.kept[0].name[:2], str(path))}")
     return path
 
 

@@ -1,17 +1,35 @@
 """Write a user's file whole or not at all."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from secrets import token_hex
 from shutil import copymode
-from tempfile import TemporaryDirectory
+
+
+@contextmanager
+def _scratch_file(folder: Path) -> Iterator[Path]:
+    """A new, empty file. On Windows, `tempfile` retries almost for ever where it may not write."""
+    path = folder / f".lessonlib-{token_hex(8)}"
+    path.touch(exist_ok=False)
+    try:
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
+
+
+def require_writable(folder: Path) -> None:
+    """Raise OSError unless a file can be made here. Permissions alone do not tell."""
+    with _scratch_file(folder):
+        pass
 
 
 def replace_text(path: Path, text: str) -> None:
     """A full disk or a kill leaves the old file as it was. A link and the permissions are kept."""
     path = path.resolve()
-    with TemporaryDirectory(dir=path.parent, prefix=".lessonlib-") as folder:
-        temporary = Path(folder, path.name)
-        temporary.write_text(text, encoding="utf-8", newline="\n")
+    with _scratch_file(path.parent) as temporary:
         if path.exists():
             path.open("ab").close()  # replacing would pass over a read-only file
             copymode(path, temporary)
+        temporary.write_text(text, encoding="utf-8", newline="\n")
         temporary.replace(path)

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
-from lessonlib.jupyter.files import replace_text
+from lessonlib.jupyter.files import replace_text, require_writable
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -47,7 +46,7 @@ def fingerprint(notebook: dict[str, Any]) -> str:
 def update(folder: Path) -> Changes:
     """Copy the missing lessons, and refresh the untouched ones. Raises OSError if unwritable."""
     folder.mkdir(parents=True, exist_ok=True)
-    TemporaryFile(dir=folder).close()  # with nothing to copy, work could still not be saved
+    require_writable(folder)  # with nothing to copy, work could still not be saved
     changes = Changes()
     for original in originals():
         copy, latest = folder / original.name, _stamped(original)

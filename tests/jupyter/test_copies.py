@@ -2,7 +2,10 @@
 
 import json
 import os
+import re
 import shutil
+import subprocess
+import sys
 
 import nbformat
 import pytest
@@ -104,6 +107,23 @@ def test_a_clean_copy_goes_beside_the_learners_own(mine):
     assert ["my work" in copy.read_text("utf-8") for copy in copies] == [True, False, False, False]
     with pytest.raises(SystemExit, match=r"no lesson '44'\. They run from 00 to 03"):
         main(["fresh", "44", str(mine[1].parent)])
+
+
+def test_the_printed_command_works_anywhere_with_nothing_on_path(package, tmp_path, capsys):
+    lessons.update(folder := tmp_path / "Ann's $5 lessons")
+    change(folder / NAMES[1], "my work")
+    change(package[1], "revised")
+    main(["copy", str(folder)])
+    command = capsys.readouterr().out.splitlines()[-1]
+    subprocess.run(command, shell=True, check=True, cwd=tmp_path, env=os.environ | {"PATH": ""})
+    assert (folder / "01_hypothesis_clean.ipynb").exists()
+
+
+def test_the_first_lessons_way_to_a_clean_copy_works(tmp_path):
+    (line,) = re.findall("`(%run .*?)`", ORIGINALS[0].read_text("utf-8"))
+    ipython = sys.executable, "-m", "IPython", f"--ipython-dir={tmp_path}"
+    subprocess.run([*ipython, "-c", line], check=True, cwd=tmp_path)
+    assert (tmp_path / "04_gradient_descent_clean.ipynb").exists()
 
 
 def test_the_answer_key_is_solved_and_overwrites_nothing(package, tmp_path, monkeypatch):

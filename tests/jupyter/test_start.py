@@ -3,6 +3,7 @@ import json
 import os
 import socket
 from contextlib import suppress
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, build_opener
@@ -61,10 +62,10 @@ def test_a_bad_folder_gets_a_plain_message(served, tmp_path, arguments, message)
 
 
 def test_a_read_only_folder_gets_a_plain_message(served, monkeypatch):
-    def refuse(**_):  # permissions alone would not stop root
+    def refuse(*_, **__):  # permissions alone would not stop root
         raise PermissionError(errno.EACCES, "Permission denied")
 
-    monkeypatch.setattr(lessons, "TemporaryFile", refuse)
+    monkeypatch.setattr(Path, "touch", refuse)
     with pytest.raises(SystemExit, match=r"Cannot write to .*: permission denied"):
         main(["start"])
 
