@@ -2,19 +2,24 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial, wraps
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, NamedTuple
+from threading import current_thread, main_thread
+from typing import Any, NamedTuple, ParamSpec
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # In an output's metadata: its widget can be dropped on saving, as the rest stands in for it.
 HAS_STILL = {"lessonlib": {"has_still": True}}
-# In an empty output's metadata: the still that the output before it should be saved with.
+# In an empty output's metadata: the stills that widgets should be saved with, by their ids.
 LATEST_STILL = "lessonlib_latest_still"
 
 _FOLDER_AT_IMPORT = Path().absolute()
-_closers: dict[str, tuple[str, list[Callable[[], None]]]] = {}  # by cell, with its latest run
+# By browser tab and cell: the latest run, and how to close what it displayed.
+_closers: dict[tuple[str, str], tuple[str, list[Callable[[], None]]]] = {}
+
+Arguments = ParamSpec("Arguments")
 
 
 class Run(NamedTuple):
@@ -56,16 +61,38 @@ def browser_code(package: str, *names: str) -> str:
     return "\n".join((files(package) / "browser" / name).read_text("utf-8") for name in names)
 
 
+def between_cells(handler: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    """Make a widget's handler wait its turn on the thread that runs the cells.
+
+    JupyterLab may have handlers run on a thread beside a running cell. matplotlib's settings are
+    global, so one that drew there would restyle that cell's plots, and undo what it set.
+    """
+
+    @wraps(handler)
+    def in_turn(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> None:
+        loop = getattr(getattr(_shell(), "kernel", None), "io_loop", None)
+        if loop is None or current_thread() is main_thread():
+            handler(*arguments, **keywords)
+        else:
+            loop.add_callback(partial(handler, *arguments, **keywords))
+
+    return in_turn
+
+
 def close_on_rerun(close: Callable[[], None]) -> None:
-    """Call `close` when a later run of the present cell comes here, as nobody can see it then."""
+    """Call `close` when a later run of the present cell comes here, as nobody can see it then.
+
+    A run from another browser tab does not count: it leaves this tab's output on display.
+    """
     request = _request()
     if (cell := request.get("metadata", {}).get("cellId")) is None:
         return
-    run, earlier = _closers.get(cell, ("", []))
+    place = request["header"].get("session", ""), cell
+    run, earlier = _closers.get(place, ("", []))
     if run != request["header"]["msg_id"]:
         while earlier:
             earlier.pop()()
-    _closers[cell] = request["header"]["msg_id"], [*earlier, close]
+    _closers[place] = request["header"]["msg_id"], [*earlier, close]
 
 
 def close_all(*widgets: Any) -> None:

@@ -37,7 +37,7 @@ def publish(explorer: Explorer, site: Path, folder: Path, frames_each: int) -> s
     frame = explorer.frame()
     (site / folder / "still.png").write_bytes(frame.scene.still())
     film, opening = thinned(explorer, frames_each)
-    controls, labels = film.describe_controls(), {}
+    controls = film.describe_controls()
     for others in product(*(range(control["count"]) for control in controls[1:])):
         batch = film.batch([(index, *others) for index in range(controls[0]["count"])])
         if failures := [shown["error"] for shown in batch["frames"] if "error" in shown]:
@@ -45,16 +45,10 @@ def publish(explorer: Explorer, site: Path, folder: Path, frames_each: int) -> s
         for key, scene in batch["scenes"].items():
             (site / folder / f"{key}.png").write_bytes(scene.pop("png"))
             scene["src"] = f"{folder.as_posix()}/{key}.png"
-            labels[key] = [c.labels_for(film.setting((0, *others))) for c in film.controls.values()]
         # A script, since a page that is opened from a disk may not fetch data.
         script = f"document.currentScript.deliver({json.dumps(batch, separators=(',', ':'))})"
         (site / folder / f"batch-{'-'.join(map(str, others))}.js").write_text(script, "ascii")
-    about = {
-        "folder": folder.as_posix(),
-        "controls": controls,
-        "opening": opening,
-        "labels": labels,
-    }
+    about = film.describe(opening) | {"folder": folder.as_posix()}
     is_thinned = controls != explorer.film.describe_controls()
     width, height = map(round, frame.scene.size)
     return (

@@ -67,7 +67,8 @@ def describe(figure: Figure) -> str:
     """Alt text: the title, axes and legend of each panel. Titles say what there is to see."""
     sentences = [figure.get_suptitle()]
     for ax in figure.axes:
-        sentences += [ax.get_title(), _describe_contents(ax)]
+        titles = [ax.get_title("left"), ax.get_title("center"), ax.get_title("right")]
+        sentences += [*titles, _describe_contents(ax)]
     return " ".join(text if text[-1] in ".?!" else f"{text}." for text in sentences if text)
 
 

@@ -64,12 +64,29 @@ _SETTINGS: dict[Any, Any] = {
     "legend.framealpha": 0.85,
 }
 
-# matplotlib's settings are global, and an explorer may draw on a thread beside a running cell.
+# Every setting has a value here, so that none comes from a learner's matplotlibrc.
+_LOOK: dict[Any, Any] = dict(matplotlib.rcParamsDefault.items())
+_LOOK.update(matplotlib.RcParams(_SETTINGS).items())
+del _LOOK["backend"]
+
 _one_at_a_time = RLock()
 
 
 @contextmanager
 def styled() -> Iterator[None]:
-    """Apply the course's look for a while, leaving the learner's own plots as they were."""
-    with _one_at_a_time, matplotlib.rc_context(_SETTINGS):
-        yield
+    """Apply the course's look for a while, leaving the learner's own plots as they were.
+
+    matplotlib's settings are global, so a widget's handler that draws needs `kernel.between_cells`.
+    """
+    # `rc_context` sorts and validates every setting, which takes longer than a frame does.
+    # matplotlib promises to keep `_get` and `_set`, in spite of their names.
+    settings = matplotlib.rcParams
+    with _one_at_a_time:
+        theirs = {name: settings._get(name) for name in _LOOK}
+        try:
+            for name, value in _LOOK.items():
+                settings._set(name, value)
+            yield
+        finally:
+            for name, value in theirs.items():
+                settings._set(name, value)

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from lessonlib.kernel import HAS_STILL
-from lessonlib.plots.picture import Bundle, picture_bundle
+from lessonlib.plots.picture import Bundle
 from lessonlib.widgets.controls import Control, Slider
 from lessonlib.widgets.film import Film, Frame
 from lessonlib.widgets.scene import Scene
@@ -25,31 +24,26 @@ class Explorer(ControlState):
 
     def set(self, **values: Any) -> "Explorer":
         """Move switches to the given values, then sliders to their nearest stops."""
-        controls = self.film.controls
+        controls, position = self.film.controls, list(self.position)
         if unknown := values.keys() - controls.keys():
             raise ValueError(f"No control is named {min(unknown)!r}; there are {list(controls)}.")
         for name in sorted(values, key=lambda name: isinstance(controls[name], Slider)):
-            setting = self.film.setting(self.position)
+            setting = self.film.setting(position)
             if (index := controls[name].index_of(values[name], setting)) is None:
                 example = controls[name].stops_for(setting)[0]
                 raise ValueError(
                     f"{name} must be one of its stops, such as {example}, not {values[name]!r}."
                 )
-            self.turn(list(controls).index(name), index)
+            position[list(controls).index(name)] = index
+        self.move_to(position)
         return self
 
     def frame(self) -> Frame:
         """The picture and sentence for the controls as they stand."""
-        with self.lock:
-            return self.film.frame(self.position)
+        return self.film.frame(self.position)
 
     def __repr__(self) -> str:
         return self.frame().sentence
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        with self.lock:
-            frame = self.frame()
-            caption = f"{frame.sentence} (This is a still. Run the notebook to get the controls.)"
-            scene = frame.scene
-            data, metadata = picture_bundle(scene.still(), scene.figure, scene.alt, caption)
-            return View(self).box._repr_mimebundle_() | data, metadata | HAS_STILL
+        return View(self).bundle

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from inspect import signature
+from itertools import product
 from time import perf_counter
 from traceback import format_exc
 from typing import Any
@@ -59,11 +60,25 @@ class Film:
 
     def frame(self, position: Position) -> Frame:
         scene, values = self._scene(position), self.values(position)
-        return Frame(scene, scene.move(**{n: values[n] for n in values if n not in self._staged}))
+        with styled():
+            sentence = scene.move(**{n: values[n] for n in values if n not in self._staged})
+        return Frame(scene, sentence)
 
     def forget(self) -> None:
         """Let go of the scenes. They are built again if needed."""
         self._scenes.clear()
+
+    def describe(self, position: Position) -> dict[str, Any]:
+        """What the browser needs to draw the controls, with their labels in each scene."""
+        stops = [
+            range(len(control.stops_for({}))) if name in self._staged else [0]
+            for name, control in self.controls.items()
+        ]
+        labels = {
+            self._key(place): [c.labels_for(self.setting(place)) for c in self.controls.values()]
+            for place in product(*stops)
+        }
+        return {"controls": self.describe_controls(), "labels": labels, "position": list(position)}
 
     def describe_controls(self) -> list[dict[str, Any]]:
         """What the browser needs to know about each control."""
@@ -74,6 +89,7 @@ class Film:
                 "label": control.label,
                 "count": len(control.stops_for(setting)),
                 "restages": name in self._staged,
+                "wide": isinstance(control, Slider) and control.wide,
                 "plays": isinstance(control, Slider) and control.plays,
                 "resets": names.index(control.resets)
                 if isinstance(control, Again) and control.resets

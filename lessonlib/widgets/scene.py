@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from PIL.Image import Image
 
 from lessonlib.plots.picture import DENSITY, describe, paint, to_png
-from lessonlib.plots.style import DPI
+from lessonlib.plots.style import DPI, styled
 from lessonlib.widgets.board import gather_key
 from lessonlib.widgets.svg import SvgRenderer
 
@@ -80,6 +80,7 @@ class Scene:
         self._ground = self._ground or ground  # drawing is the slow part, so it serves both
         return to_png(whole)
 
+    @styled()
     def layers(self) -> list[str]:
         """An SVG fragment for each moving artist, as last moved."""
         return [self._renderer.fragment(artist) for artist in self.moving]

@@ -18,6 +18,7 @@ from lessonlib.cli import main
 from lessonlib.exercises import tutor
 from lessonlib.jupyter import reveals
 from lessonlib.jupyter.lessons import originals
+from tests.support.fullscreen import assert_fills_the_screen
 from tests.support.prose import formulas
 
 expect.set_options(timeout=30_000)
@@ -131,7 +132,11 @@ def test_from_a_disk_it_shows_the_engines_own_frames(page, book, requests):
     twin = ll.explore.learning_rate().set(standardised=True)
     twin.turn(0, 60)
     expect(explorer.get_by_role("status")).to_have_text(repr(twin))
-    expect(explorer.locator(".lessonlib-readout").first).to_have_text(str(twin.values["alpha"]))
+    expect(explorer.locator(".lessonlib-readout").first).to_have_value(str(twin.values["alpha"]))
+    explorer.get_by_role("textbox", name="α").fill("0.5")
+    page.keyboard.press("Enter")
+    expect(explorer.get_by_role("status")).to_have_text(repr(twin.set(alpha=0.5)))
+    assert_fills_the_screen(explorer)
 
 
 def test_search_and_navigation(page, address, requests):

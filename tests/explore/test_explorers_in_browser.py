@@ -3,10 +3,12 @@
 import re
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import lessonlib as ll
 from tests.support import lab
+from tests.support.fullscreen import assert_fills_the_screen
 
 expect.set_options(timeout=30_000)
 
@@ -26,11 +28,11 @@ def assert_changes_the_picture(explorer, control, key):
 def drive_by_keyboard(explorer):
     for handle in explorer.get_by_role("slider").all():
         expect(handle).to_have_accessible_name(re.compile(".+"))
-        key = "Home" if float(handle.get_attribute("aria-valuenow")) > 0 else "End"
+        key = "Home" if int(handle.input_value()) > 0 else "End"
         assert_changes_the_picture(explorer, handle, key)
     for button in explorer.get_by_role("button", name=re.compile("^(New|Next) ")).all():
         assert_changes_the_picture(explorer, button, "Enter")
-    for button in explorer.locator(".widget-toggle-button").all()[-1:]:
+    for button in explorer.locator("[aria-pressed]").all()[-1:]:
         sentence = explorer.get_by_role("status").text_content()
         if button.get_attribute("aria-pressed") == "false":
             button.press("Enter")
@@ -137,16 +139,83 @@ explorer"""
     expect(page.locator(".jp-OutputArea")).to_contain_text(["displays before: 1"])
 
 
-def test_a_typed_number_moves_its_slider_and_a_restart_is_noticed(page, show):
+def test_typing_full_screen_and_a_restart(page, show):
     explorer = show("ll.explore.new_samples()")
-    sentence, readout = explorer.get_by_role("status"), explorer.locator(".widget-readout").last
-    for typed in ["47.8", "nonsense"]:
+    sentence, readout = explorer.get_by_role("status"), explorer.get_by_role("textbox").last
+    for typed in ["47.8", "nonsense", "1,5", ""]:
         readout.fill(typed)
         readout.press("Enter")
         expect(sentence).to_contain_text("of 48 houses")
-        expect(readout).to_have_text("48")
+        expect(readout).to_have_value("48")
+    for key in "ddb":  # JupyterLab's keys for deleting and adding a cell
+        explorer.get_by_role("slider").last.press(key)
+    expect(page.locator(f"{lab.NOTEBOOK} .jp-Cell")).to_have_count(1)
+    assert Axe().run(page, ".lessonlib-explorer").response["violations"] == []
+    assert_fills_the_screen(explorer)
+
     lab.choose(page, "Kernel", "Restart Kernel…")
     page.locator(".jp-Dialog .jp-mod-accept").click()
-    expect(sentence).to_contain_text("Run the notebook again")
-    expect(explorer.locator("[inert] .noUi-handle")).to_have_count(2)
+    expect(explorer).to_contain_text("restarted. To use the controls again, choose Run ▸ Restart")
+    expect(explorer.get_by_role("slider").first).to_be_disabled()
     lab.wait_until_idle(page)  # Jupyter can hang if it is stopped during a restart
+
+
+# anywidget gives a script two seconds to load, from just before it makes an address for it.
+STALL = """
+const createObjectURL = URL.createObjectURL;
+URL.createObjectURL = (blob) => {
+    const end = performance.now() + (blob.type === "text/javascript" ? 2100 : 0);
+    while (performance.now() < end);
+    return createObjectURL(blob);
+};"""
+
+
+def test_explorers_and_cards_outlive_a_stall_and_a_second_tab(page, link, tmp_path):
+    cells = "import lessonlib as ll\nll.check('ads-cause', ...)", "ll.explore.outlier()"
+    lab.write_notebook(tmp_path / "lessons/tabs.ipynb", *cells)
+    lab.open_notebook(page, link, "tabs.ipynb")
+    page.evaluate(f"() => {{{STALL}}}")
+    lab.run_all(page)
+    explorer = next(lab.explorers(page))
+
+    second = page.context.browser.new_page()
+    lab.open_notebook(second, link.replace("/lab", "/lab/workspaces/second"), "tabs.ipynb")
+    lab.choose(second, "Run", "Run All Cells")
+    expect(second.locator(".jp-InputArea-prompt").nth(1)).to_have_text("[4]:")
+    second.close()
+
+    page.get_by_label("Exercise ads-cause").get_by_role("button", name="b", exact=True).click()
+    drive_by_keyboard(explorer)  # to a corner, whose frame is not made ahead
+    page.wait_for_timeout(2500)  # as long as either waits before it complains
+    expect(page.get_by_label("Exercise ads-cause").get_by_role("status")).to_contain_text("Correct")
+    assert page.locator(".lessonlib-notice, .lessonlib-kernel-notice").all_inner_texts() == ["", ""]
+
+
+BUSY = """
+import pathlib, time, matplotlib
+sizes = set()
+while not pathlib.Path("enough").exists():
+    sizes.add(matplotlib.rcParams["font.size"])
+    time.sleep(0.001)
+print("font sizes:", sizes)"""
+
+
+def test_it_waits_for_a_busy_kernel_and_says_so(page, link, server, tmp_path):
+    """With the setting that gives widgets a thread of their own, beside the running cell."""
+    settings = server[0] / ".jupyter/lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True)
+    threaded = '{"commsOverSubshells": "perCommTarget"}'
+    (settings / "kernels-settings.jupyterlab-settings").write_text(threaded)
+    cells = "import lessonlib as ll\nll.explore.learning_rate()", BUSY
+    lab.write_notebook(tmp_path / "lessons/busy.ipynb", *cells)
+    lab.open_notebook(page, link, "busy.ipynb")
+    lab.choose(page, "Run", "Run All Cells")
+    explorer = page.locator(".lessonlib-explorer")
+    explorer.get_by_role("button", name="standardised").click()
+    notice = explorer.locator(".lessonlib-kernel-notice")
+    expect(notice).to_contain_text("Kernel ▸ Interrupt Kernel")
+
+    (tmp_path / "lessons/enough").touch()
+    expect(explorer.locator(".lessonlib-behind")).to_have_count(0)
+    expect(notice).to_be_empty()
+    expect(page.get_by_text("font sizes: {10.0}")).to_be_attached()

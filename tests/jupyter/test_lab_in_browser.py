@@ -20,7 +20,7 @@ expect.set_options(timeout=30_000)
 
 def assert_shows_the_maths(explorer, x, steps):
     """The sentence and the drawn path must be those of the α beside the slider."""
-    alpha = explorer.locator(".widget-readout").first.text_content()
+    alpha = explorer.get_by_role("textbox").first.input_value()
     sentence = explorer.locator(".lessonlib-sentence")
     expect(sentence).to_contain_text(
         re.compile(rf"α = {re.escape(alpha)}[ ,].*After {steps} steps")
@@ -51,7 +51,7 @@ def test_dragging_alpha_in_lesson_04(page, link, tmp_path):
     reveal = lab.scroll_to(page, ".jp-MarkdownCell:has(h4:has-text('learning-rate slider'))")
     reveal.get_by_role("button", name="cells hidden").click()
     explorer = lab.scroll_to(page, ".lessonlib-explorer")
-    alpha, steps = explorer.locator(".noUi-handle").all()
+    alpha, steps = explorer.get_by_role("slider").all()
     assert_shows_the_maths(explorer, area, 200)
 
     track = lab.grab(page, alpha)
@@ -66,16 +66,24 @@ def test_dragging_alpha_in_lesson_04(page, link, tmp_path):
     assert_shows_the_maths(explorer, area, 100)
 
     explorer.get_by_role("button", name="standardised").click()
-    expect(explorer.locator(".widget-readout").first).to_have_text(re.compile(r"0\.9\d"))
+    expect(explorer.get_by_role("textbox").first).to_have_value(re.compile(r"0\.9\d"))
     assert_shows_the_maths(explorer, ll.maths.standardise(area), 100)
     assert errors == []
 
+    on_screen = explorer.get_by_role("status").text_content()
+    page.wait_for_timeout(1000)
     lab.save(page)
-    assert "widget-view" not in (tmp_path / "lessons/04_gradient_descent.ipynb").read_text("utf-8")
+    saved = (tmp_path / "lessons/04_gradient_descent.ipynb").read_text("utf-8")
+    assert not re.search("widget-view|latest_still", saved)
+    twin = ll.explore.learning_rate().set(standardised=True, steps=100)
+    twin.set(alpha=float(explorer.get_by_role("textbox").first.input_value()))
+
     lab.choose(page, "Kernel", "Shut Down Kernel")
+    expect(explorer).to_contain_text("stopped or restarted. To use the controls again, choose Run")
     lab.open_notebook(page, link, "04_gradient_descent.ipynb")
     still = lab.scroll_to(page, "img[alt^='Gradient descent at one learning rate']")
-    assert b64decode(still.get_attribute("src").split(",")[1]).startswith(b"\x89PNG")
+    assert b64decode(still.get_attribute("src").split(",")[1]) == twin.frame().scene.still()
+    expect(still.locator("+ p")).to_contain_text(on_screen)
     expect(page.get_by_text("model not found")).to_have_count(0)
 
 
@@ -83,7 +91,7 @@ def test_the_slider_outlives_the_kernels_attention(page, link, tmp_path):
     """Frames are held in the browser, and the kernel still learns where the slider rests."""
     cells = (
         "import lessonlib as ll\nexplorer = ll.explore.learning_rate()\nexplorer",
-        "explorer.values",
+        "print(explorer.values)\nexplorer.set(steps=5);",
     )
     lab.write_notebook(tmp_path / "lessons/alone.ipynb", *cells)
     connected, held = [True], []
@@ -94,26 +102,29 @@ def test_the_slider_outlives_the_kernels_attention(page, link, tmp_path):
 
     page.route_web_socket(re.compile("/api/kernels/"), relay)
     lab.open_notebook(page, link, "alone.ipynb")
-    lab.run_all(page)
-    explorer = lab.scroll_to(page, ".lessonlib-explorer")
-    page.wait_for_timeout(5000)
+    page.locator(".jp-InputArea-prompt").first.click()
+    page.keyboard.press("Control+Enter")
+    explorer = page.locator(".lessonlib-explorer")
+    explorer.wait_for()
+    page.wait_for_timeout(3000)
     connected[0] = False
     for _ in range(10):
-        explorer.locator(".noUi-handle").first.press("ArrowRight")
+        explorer.get_by_role("slider").first.press("ArrowRight")
     assert_shows_the_maths(explorer, area, 200)
 
     explorer.get_by_role("button", name="standardised").click()  # a frame that is not held
-    explorer.locator(".noUi-handle").first.press("ArrowRight")
+    explorer.get_by_role("slider").first.press("ArrowRight")
     expect(explorer.locator(".lessonlib-behind")).to_have_count(1)
     connected[0] = True
     for server, message in held:
         server.send(message)
-    expect(explorer.locator(".widget-readout").first).to_have_text("0.57")
+    expect(explorer.get_by_role("textbox").first).to_have_value("0.57")
     assert_shows_the_maths(explorer, ll.maths.standardise(area), 200)
     page.wait_for_timeout(1000)
     page.locator(".jp-InputArea-prompt").nth(1).click()
     page.keyboard.press("Control+Enter")
     expect(page.get_by_text("{'alpha': 0.57, 'standardised': True")).to_be_visible()
+    expect(explorer.get_by_role("status")).to_contain_text("After 5 steps")
 
 
 def test_checking_answers_and_interrupting_an_endless_one(page, link, tmp_path):

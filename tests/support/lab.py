@@ -93,7 +93,7 @@ def write_notebook(path: Path, *sources):
 
 def open_notebook(page, link, name):
     """Open one notebook by itself, and wait for its kernel."""
-    page.goto(re.sub(r"/lab.*\?", f"/lab/tree/{name}?reset&", link))
+    page.goto(re.sub(r"(/tree/.*)?\?", f"/tree/{name}?reset&", link))
     wait_until_idle(page)
 
 
@@ -111,11 +111,13 @@ def save(page):
         choose(page, "File", "Save Notebook")
 
 
-def grab(page, handle):
-    """Press the mouse on a slider's handle, and return the box of its track."""
-    handle.hover()
+def grab(page, slider):
+    """Press the mouse on a slider, and return the box of the line that it runs along."""
+    slider.hover()
     page.mouse.down()
-    return handle.locator("xpath=ancestor::*[contains(@class, 'noUi-base')]").bounding_box()
+    track = slider.locator("xpath=self::input | ancestor::*[contains(@class, 'noUi-base')]")
+    box = track.bounding_box()
+    return box | {"y": box["y"] + box["height"] / 2}
 
 
 def run_all(page):

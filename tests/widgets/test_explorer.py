@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import ipywidgets
+import matplotlib
 import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageFilter
@@ -81,21 +82,47 @@ def test_a_failure_to_draw_is_sent_to_be_shown(explorer):
     assert "ZeroDivisionError" in explorer.film.batch([[0, 0, 0]])["frames"][0]["error"]
 
 
-def test_a_switch_relabels_a_slider_without_moving_it(explorer):
-    explorer.set(at=3)._repr_mimebundle_()
-    slider, switch, _ = explorer.views[0].widgets
-    switch.index = 1
-    assert explorer.values == {"at": 6, "double": True, "sample": 0}
-    assert slider.get_state()["_options_labels"] == ("0", "2", "4", "6", "8")
+def test_a_slider_has_labels_for_each_scene(explorer):
+    labels = explorer.film.describe(explorer.position)["labels"]
+    assert {key: "".join(at) for key, (at, _, _) in labels.items()} == {
+        "scene-0": "01234",
+        "scene-1": "02468",
+    }
 
 
 def test_every_display_follows_set_and_the_others(explorer):
     explorer._repr_mimebundle_(), explorer._repr_mimebundle_()
-    first, second = (view.widgets[0] for view in explorer.views)
-    explorer.set(at=4)
-    assert (first.index, second.index) == (4, 4)
-    first.index = 2
-    assert (second.index, explorer.values["at"]) == (2, 2)
+    first, second = (view.widget.channel for view in explorer.views)
+    explorer.set(at=0)  # which cannot be drawn
+    assert first.state["position"] == second.state["position"] == [0, 0, 0]
+    report = {"id": 1, "body": {"position": [2, 1, 0], "mover": "first"}}
+    first._handle_custom_msg(report, [])
+    assert (second.state["position"], explorer.values["at"]) == ([2, 1, 0], 4)
+
+
+def test_a_learners_settings_change_no_picture_and_are_kept():
+    def draw():
+        data, _ = (explorer := ll.explore.sigmoid())._repr_mimebundle_()
+        plot, _ = ll.plots.scatter(*ll.data.houses(), title="Houses")._repr_mimebundle_()
+        return data["text/html"], explorer.film.batch([[0, 0]]), plot
+
+    theirs = {
+        "axes.titlelocation": "left",
+        "axes.xmargin": 0.4,
+        "figure.autolayout": True,
+        "font.weight": "bold",
+        "lines.dashed_pattern": [9, 9],
+        "path.simplify": False,
+        "path.sketch": (5, 50, 2),
+        "xtick.minor.visible": True,
+    }
+    usual = draw()
+    with matplotlib.rc_context(theirs):
+        before = matplotlib.rcParams.copy()
+        assert draw() == usual
+        assert {name: matplotlib.rcParams[name] for name in theirs} == {
+            name: before[name] for name in theirs
+        }
 
 
 def test_set_takes_the_nearest_stop_of_the_new_scene(explorer):
@@ -129,8 +156,8 @@ def test_it_displays_as_a_widget_with_a_still_and_words(explorer):
 
 
 def test_running_a_cell_again_lets_go_of_what_it_showed_before(monkeypatch):
-    def display(cell, run):
-        request = {"metadata": {"cellId": cell}, "header": {"msg_id": run}}
+    def display(cell, run, tab="left"):
+        request = {"metadata": {"cellId": cell}, "header": {"msg_id": run, "session": tab}}
         shell = SimpleNamespace(parent_header=request)
         monkeypatch.setattr("IPython.get_ipython", lambda: shell)
         explorer = ll.explore.new_samples()
@@ -147,6 +174,8 @@ def test_running_a_cell_again_lets_go_of_what_it_showed_before(monkeypatch):
     assert [len(explorer.views) for explorer, _ in shown] == [0, 0, 1, 1, 1]
     assert [figure() is None for _, figure in shown] == [True, True, False, False, False]
     assert open_widgets() == before
+    display("a", "fourth", tab="right")
+    assert len(shown[-1][0].views) == 1
 
 
 def any_artists():

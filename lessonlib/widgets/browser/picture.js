@@ -11,6 +11,7 @@ class Picture {
   scenes = new Map();
 
   constructor(el) {
+    this.el = el;
     this.box = add(el, "div", "lessonlib-picture");
     const overlay = add(this.box, "div", "lessonlib-overlay", { ariaHidden: "true" });
     this.svg = overlay.appendChild(document.createElementNS(SVG, "svg"));
@@ -22,7 +23,8 @@ class Picture {
 
   async addScene(key, scene, src) {
     const image = Object.assign(new Image(), { alt: scene.alt, src });
-    await image.decode(); // or it would appear a moment after its overlay
+    // Undecoded, it would appear a moment after its overlay. That is better than never.
+    await image.decode().catch(() => {});
     this.scenes.set(key, { ...scene, image });
   }
 
@@ -43,6 +45,7 @@ class Picture {
   stage(scene, layers) {
     this.scene?.image.remove();
     this.scene = scene;
+    this.el.classList.add("lessonlib-staged");
     this.box.prepend(scene.image);
     this.svg.setAttribute("viewBox", `0 0 ${scene.size.join(" ")}`);
     this.svg.innerHTML = "<g></g>".repeat(layers);

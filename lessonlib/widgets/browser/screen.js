@@ -1,57 +1,110 @@
-// Shows frames that Python drew. It keeps the frames one move away from the controls'
-// position, so that a drag never waits for them.
+// Shows frames that Python drew, under their controls. It keeps the frames one move away from the
+// controls' position, so that a drag never waits for them.
 
 const REST_MS = 150; // the hand counts as resting after this long
-const PATIENCE_MS = 3000; // a request unanswered for this long may have been lost
+const PATIENCE_MS = 2500; // a request unanswered for this long brings a notice
 const MOST_FRAMES = 1500;
 const MOST_WANTED = 100;
 
 class Screen {
   frames = new Map();
   inHand = 0; // the control that moved last
-  isResting = true;
-  isRoaming = false; // a point is being dragged, to where no frame can be made ahead
+  held = []; // the controls that the pointer is holding: two, if it is dragging a point
   aims = new Map(); // the stops that a drag has reached, and its sliders have not
+  isResting = true;
   isInView = false;
   isStopped = false;
   request = null; // the one that has yet to be answered
 
-  // Each control has get() and set(index). The host's send() leads to a call of receive().
-  constructor(el, controls, host) {
-    Object.assign(this, { el, controls, host });
-    addButtons(add(el, "div", "lessonlib-buttons"), this);
-    this.picture = new Picture(el);
+  // The second argument is from `Film.describe`. The host has:
+  //   fetch(request)    a promise of [batch, its scenes' PNGs]
+  //   report(position)  if it wants to know where the controls rest, a promise that it does
+  //   looksAhead        whether to ask for frames before they are needed
+  //   noReply           what to say while a request goes unanswered
+  constructor(root, { controls, labels, position }, host) {
+    Object.assign(this, { controls, position, host, labelsByScene: labels });
+    this.reported = String(position);
+    this.backdrop = add(root, "div", "lessonlib-backdrop");
+    const view = add(this.backdrop, "div", "lessonlib-view");
+    this.row = add(view, "div", "lessonlib-controls");
+    this.notice = add(view, "p", "lessonlib-kernel-notice", { ariaLive: "polite" });
+    this.el = add(view, "div", "lessonlib-screen");
+    this.picture = new Picture(this.el);
+    this.refreshControls = addControls(this.row, this);
+    this.refreshControls();
+    addFullScreenButton(this.row, root, this.backdrop, view);
     listenForDrags(this);
   }
 
-  // Ask for frames whenever `el` is within this margin of the view.
-  watch(el, rootMargin) {
+  // Ask for frames whenever the explorer is within this margin of the view.
+  watch(rootMargin) {
     const notice = (entries) => {
       this.isInView = entries.at(-1).isIntersecting;
       if (this.isInView) this.ask();
     };
     this.watcher = new IntersectionObserver(notice, { rootMargin });
-    this.watcher.observe(el);
+    this.watcher.observe(this.backdrop);
   }
 
   close() {
-    clearTimeout(this.restTimer);
+    this.isStopped = true;
     this.watcher.disconnect();
     this.picture.scenes.forEach(({ image }) => URL.revokeObjectURL(image.src));
   }
 
+  // No more frames will come, so the controls would soon get ahead of those that are held.
   stop(reason) {
-    this.isStopped = this.el.firstChild.inert = this.picture.box.inert = true;
-    this.picture.sentence.textContent = reason;
+    this.isStopped = this.picture.pad.inert = true;
+    const controls = this.row.querySelectorAll("input, button:not(.lessonlib-enlarge)");
+    controls.forEach((control) => (control.disabled = true));
+    this.notice.textContent = reason;
   }
 
-  position = () => this.controls.map((control, axis) => this.aims.get(axis) ?? control.get());
-  isUpToDate = () => this.frames.has(String(this.position()));
+  // A slider's stops may depend on the switches that choose the scene.
+  labels(axis) {
+    const setting = this.position.filter((_, i) => this.controls[i].restages);
+    return this.labelsByScene[["scene", ...setting].join("-")][axis];
+  }
 
-  // A control has changed, by whatever means.
-  turned(axis) {
+  target = () => this.position.map((index, axis) => this.aims.get(axis) ?? index);
+  isUpToDate = () => this.frames.has(String(this.target()));
+
+  turn(axis, index) {
     this.aims.delete(axis);
+    this.position = this.position.with(axis, index);
+    this.refreshControls();
     this.moved(axis);
+  }
+
+  // A dragged slider moves with its frame. A redraw before that came would only delay it.
+  aim(axis, index) {
+    this.aims.set(axis, index);
+    this.moved(axis);
+  }
+
+  // The host has moved the controls.
+  follow(position) {
+    this.aims.clear();
+    this.position = position;
+    this.reported = String(position);
+    this.refreshControls();
+    this.update();
+  }
+
+  // The pointer has taken hold of these controls. The hand is not at rest until it lets go.
+  hold(axes) {
+    this.held = axes;
+    this.moved(axes[0]);
+    const listening = new AbortController();
+    const letGo = (event) => {
+      if (event.type === "pointermove" && event.buttons) return;
+      listening.abort();
+      this.held = [];
+      this.awaitRest();
+    };
+    for (const type of ["pointerup", "pointercancel", "pointermove"]) {
+      addEventListener(type, letGo, { capture: true, signal: listening.signal });
+    }
   }
 
   moved(axis) {
@@ -63,32 +116,32 @@ class Screen {
   awaitRest() {
     this.isResting = false;
     clearTimeout(this.restTimer);
+    if (this.held.length > 0) return;
     this.restTimer = setTimeout(() => {
-      if (this.isRoaming) return;
       this.isResting = true;
-      this.host.rested?.();
       this.ask();
     }, REST_MS);
   }
 
-  // Dragged sliders move with their frame. A redraw before it came would only delay it.
   show(frame) {
     this.picture.show(frame);
-    this.aims.forEach((index, axis) => this.controls[axis].set(index));
+    if (this.aims.size === 0) return;
+    this.position = this.target();
+    this.refreshControls();
     this.aims.clear();
   }
 
   update() {
     if (this.isStopped) return;
-    const frame = this.frames.get(String(this.position()));
+    const frame = this.frames.get(String(this.target()));
     if (frame) this.show(frame);
     this.el.classList.toggle("lessonlib-behind", !frame);
     this.ask();
   }
 
-  // The missing frames along one control, each with the order in which it is wanted.
-  missingAlong(axis) {
-    const here = this.position();
+  // The positions along one control, each with the order in which it is wanted.
+  along(axis) {
+    const here = this.target();
     const { kind, count, restages, resets } = this.controls[axis];
     if (kind === "Again") {
       const next = here.with(axis, (here[axis] + 1) % count);
@@ -100,25 +153,56 @@ class Screen {
     }));
   }
 
-  ask() {
-    if (this.request && performance.now() - this.request.time < PATIENCE_MS) return;
-    // During a drag, the frames along the other controls would be out of date at once.
+  // The frames to ask for, the most pressing first.
+  wanted() {
+    const here = this.target();
+    // During a drag, the frames along the other controls would be out of date at once. A dragged
+    // point can go anywhere, so none of its frames can be made ahead.
     let axes = this.isResting ? [...this.controls.keys()] : [this.inHand];
-    if (this.isRoaming || !this.isInView || !this.host.looksAhead) axes = [];
-    const ahead = axes.flatMap((axis) => this.missingAlong(axis)).sort((a, b) => a.order - b.order);
-    const here = this.position();
+    if (this.held.length > 1 || !this.isInView || !this.host.looksAhead) axes = [];
+    const ahead = axes.flatMap((axis) => this.along(axis)).sort((a, b) => a.order - b.order);
     const others = ahead.map(({ there }) => there).filter((there) => `${there}` !== `${here}`);
     const missing = [here, ...others].filter((there) => !this.frames.has(String(there)));
-    if (missing.length === 0) return;
-    this.request = { time: performance.now(), position: String(here), shown: this.picture.shown };
-    // A frame that the hand is waiting for should not have to wait for others.
-    const wanted = missing.slice(0, missing[0] === here && this.isUrgent() ? 1 : MOST_WANTED);
-    this.host.send({ wanted, known: [...this.picture.scenes.keys()], resting: this.isResting });
+    // A frame that a button is waiting for should not have to wait for others.
+    const isUrgent = missing[0] === here && this.controls[this.inHand]?.kind !== "Slider";
+    return missing.slice(0, isUrgent ? 1 : MOST_WANTED);
   }
 
-  isUrgent = () => this.controls[this.inHand].kind !== "Slider";
+  // One request is out at a time, unless it is overdue and so may have been lost.
+  ask() {
+    if (this.isStopped || (this.request && !this.request.isOverdue)) return;
+    const { host, position } = this;
+    if (host.report && this.isResting && this.isUpToDate() && this.reported !== `${position}`) {
+      return this.awaitReply(host.report(position).then(() => (this.reported = `${position}`)));
+    }
+    const wanted = this.wanted();
+    if (wanted.length === 0) return;
+    const [here, before] = [String(this.target()), this.picture.shown];
+    const request = { wanted, known: [...this.picture.scenes.keys()], resting: this.isResting };
+    this.awaitReply(
+      host.fetch(request).then(async (reply) => {
+        await this.store(...reply);
+        // The hand may have moved on. Its frame is still news, unless a later one is already up.
+        const late = before === this.picture.shown && this.frames.get(here);
+        if (late && !this.isUpToDate()) this.show(late);
+      }),
+    );
+  }
 
-  async receive({ frames, scenes, parts }, pngs = []) {
+  async awaitReply(reply) {
+    const request = (this.request = { isOverdue: false });
+    const timer = setTimeout(() => {
+      request.isOverdue = true;
+      if (this.request === request && !this.isStopped) this.notice.textContent = this.host.noReply;
+    }, PATIENCE_MS);
+    await reply;
+    clearTimeout(timer);
+    if (this.request === request) this.request = null;
+    if (!this.isStopped && this.notice.textContent) this.notice.textContent = "";
+    this.update();
+  }
+
+  async store({ frames, scenes, parts }, pngs = []) {
     for (const [i, [key, scene]] of Object.entries(scenes).entries()) {
       if (this.picture.scenes.has(key)) continue;
       const png = () => new Blob([scene.png ?? pngs[i]], { type: "image/png" });
@@ -132,11 +216,5 @@ class Screen {
       if (this.frames.size <= MOST_FRAMES) break;
       this.frames.delete(key); // oldest first
     }
-    // The hand may have moved on. Its frame is still news, unless a later one is already up.
-    const { request, picture } = this;
-    const late = request && request.shown === picture.shown && this.frames.get(request.position);
-    if (late && !this.isUpToDate()) this.show(late);
-    this.request = null;
-    this.update();
   }
 }
