@@ -144,7 +144,7 @@ def test_numbers(cells, values):
 )
 def test_dates(cells):
     expected = pd.Series(["2024-01-02", "2024-03-25", None], dtype="datetime64[us]", name="v")
-    pd.testing.assert_series_equal(column(*cells, "N/A"), expected)
+    pd.testing.assert_series_equal(column(*cells, "N/A").dt.as_unit("us"), expected)
 
 
 def test_a_month_is_its_first_day():

@@ -137,7 +137,7 @@ def test_a_workbook_saved_by_libreoffice():
         "sales": [5, 0, 12.5],
         "share each": [0.03125, None, 0.05],
     }
-    assert_frame_equal(table, pd.DataFrame(expected))
+    assert_frame_equal(table.assign(day=table["day"].dt.as_unit("us")), pd.DataFrame(expected))
     title, total, missing = table.attrs["notes"]
     assert ("'Sales by town'" in title, "line 7 ('Total" in total) == (True, True)
     assert missing == "Read as missing: '#DIV/0!' in 'share each' (1)."

@@ -59,8 +59,9 @@ def test_longley_is_collinear():
     assert ll.diagnose(fit).collinear == vif
 
 
+@pytest.mark.filterwarnings("ignore::FutureWarning")  # statsmodels 0.15 plans a new return type
 def test_the_test_of_independence_is_that_of_statsmodels():
-    theirs = acorr_breusch_godfrey(sm.OLS(noise, sm.add_constant(x)).fit(), 1, result_object=False)
+    theirs = acorr_breusch_godfrey(sm.OLS(noise, sm.add_constant(x)).fit(), 1)
     assert diagnose(x, noise).verdicts["independence"].p_value == pytest.approx(theirs[3])
 
 
