@@ -76,9 +76,8 @@ def sigmoid(X: OptionalData = None, y: OptionalData = None) -> Explorer:
             for edge, height in zip(edges, [0, 0.5], strict=True):
                 edge.show(boundary, height)
             loss = maths.log_loss_of_scores(labels, heights([intercept, slope], x - middle))
-            shape = (
-                f"With no slope, the probability is always {format_fixed(maths.sigmoid(intercept))}"
-            )
+            level = format_fixed(float(maths.sigmoid(intercept)))
+            shape = f"With no slope, the probability is always {level}"
             if slope:
                 way = "rises" if slope > 0 else "falls"
                 shape = f"The probability {way} through a half at x = {format_number(boundary, 4)}"

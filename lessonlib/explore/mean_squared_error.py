@@ -118,7 +118,7 @@ def outlier() -> Explorer:
                     f"Least {name} gives {formula(thetas[row].round(1))}, and prices an area of "
                     f"{probe} at {format_fixed(forecasts[row], 0)}."
                 )
-            alone = others.bowl.minimum @ [1, probe]
+            alone = float(others.bowl.minimum @ [1, probe])
             return (
                 f"{' '.join(says)} The other four houses alone would say {format_fixed(alone, 0)}."
             )
