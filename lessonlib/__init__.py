@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from lessonlib.data.tables import read_table
     from lessonlib.models import gradient_descent
     from lessonlib.reports.analysis import analyse
+    from lessonlib.reports.comparison import compare
     from lessonlib.reports.diagnosis import diagnose
     from lessonlib.reports.fit import fit_linear, fit_logistic
     from lessonlib.reports.form import picker
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 __all__ = [
     "analyse",
     "check",
+    "compare",
     "data",
     "diagnose",
     "drill",
@@ -37,6 +39,7 @@ __all__ = [
 _MODULES = {"data", "explore", "maths", "plots"}
 _HOMES = {
     "analyse": "reports.analysis",
+    "compare": "reports.comparison",
     "diagnose": "reports.diagnosis",
     "fit_linear": "reports.fit",
     "fit_logistic": "reports.fit",

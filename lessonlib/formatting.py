@@ -24,6 +24,12 @@ def format_value(value: float, kind: str, digits: int = 10) -> str:
     return f"{number} days" if kind == "duration" else number
 
 
+def format_p(p_value: float) -> str:
+    if p_value < 0.0001:
+        return "p < 0.0001"
+    return "p > 0.99" if p_value > 0.99 else f"p = {format_number(round(p_value, 4), 2)}"
+
+
 def format_list(items: Sequence[str], word: str = "and") -> str:
     """Such as "a, b and c"."""
     return f" {word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

@@ -77,7 +77,7 @@ class Encoding:
         if self.kind == "category":
             codes = pd.Index(self.levels).get_indexer(pd.Index(column))
             self._refuse(column, codes < 0, f"one of {list(self.levels)[:10]}")
-            return floats(np.equal.outer(codes, np.arange(self.has_baseline, len(self.levels))))
+            return self.expand(floats(codes))
         if self.kind == "number":
             values = _as_numbers(column)
             self._refuse(column, values.isna(), "numbers", advice=f" {self.advice}".rstrip())
@@ -86,6 +86,26 @@ class Encoding:
             example = " Write a date like 2024-03-25." if self.kind == "date" else ""
             self._refuse(column, values.isna(), f"{self.kind}s", advice=example)
         return values.to_numpy(dtype=np.float64)[:, np.newaxis]
+
+    def expand(self, values: Array) -> Array:
+        """One column for each term, from numbers, days, or the numbers of levels."""
+        if self.kind != "category":
+            return values[:, np.newaxis]
+        return floats(np.equal.outer(values, np.arange(self.has_baseline, len(self.levels))))
+
+    def collapse(self, terms: Array) -> Array:
+        """The inverse of `expand`."""
+        if self.kind != "category":
+            return terms[:, 0]
+        return terms @ np.arange(self.has_baseline, len(self.levels))
+
+    def decode(self, value: float) -> Any:
+        """A number, a count of days, or the number of a level, as the user would write it."""
+        if self.kind == "category":
+            return self.levels[int(value)]
+        if self.kind == "number":
+            return float(value)
+        return value * _DAY if self.kind == "duration" else pd.Timestamp(value, unit="D")
 
     def _as_days(self, column: Column) -> Column:
         if column.dtype.kind not in {"O", "m" if self.kind == "duration" else "M"}:
@@ -100,7 +120,7 @@ class Encoding:
     def _refuse(self, column: Column, is_bad: Any, wanted: str, advice: str = "") -> None:
         if np.any(is_bad):
             row = int(np.argmax(is_bad))
-            found = f"row {column.index[row]} is {column.astype(object).iloc[row]!r}"
+            found = f"{name_row(column.index, row)} is {column.astype(object).iloc[row]!r}"
             raise ValueError(f"Column {self.name!r} must hold {wanted}, but {found}.{advice}")
 
 
@@ -130,14 +150,22 @@ def refuse_missing(name: str, column: Column) -> None:
     if column.dtype.kind == "O":
         is_missing |= column.isin(["", " "])
     if is_missing.any():
-        raise unusable(name, column.index[int(np.argmax(is_missing))], "a missing")
+        raise unusable(name, name_row(column.index, np.argmax(is_missing)), "a missing")
 
 
-def unusable(name: str, row: object, problem: str) -> ValueError:
+def row_word(index: "pd.Index[Any] | None") -> str:
+    """`read_table` can label each row with its line in the file."""
+    return "line" if index is not None and index.name == "line" else "row"
+
+
+def name_row(index: "pd.Index[Any] | None", position: int | np.integer) -> str:
+    return f"{row_word(index)} {position if index is None else index[int(position)]}"
+
+
+def unusable(name: str, row: str, problem: str) -> ValueError:
     how = "; table.dropna() drops the missing ones" if "missing" in problem else ""
     return ValueError(
-        f"Column {name!r} has {problem} value in row {row}. "
-        f"Correct it, or leave such rows out{how}."
+        f"Column {name!r} has {problem} value in {row}. Correct it, or leave such rows out{how}."
     )
 
 

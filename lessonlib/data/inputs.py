@@ -1,28 +1,110 @@
 """Turn what a user passes into checked float64 arrays, or say what is wrong with it."""
 
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from functools import cached_property
+from typing import Any, Protocol, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lessonlib.data.encoding import Column, Encoding, refuse_missing, text_levels, unusable
+from lessonlib.data.derived import Recipe, find_recipes, origins
+from lessonlib.data.encoding import (
+    Column,
+    Encoding,
+    name_row,
+    refuse_missing,
+    text_levels,
+    unusable,
+)
+from lessonlib.data.transform import Transform
+from lessonlib.formatting import format_value
 from lessonlib.maths import Array
 
 Rows: TypeAlias = "pd.Index[Any] | None"  # the row labels of pandas input
 Table: TypeAlias = "pd.DataFrame | pd.Series[Any] | np.ndarray"
 
 
+class Design(Protocol):
+    """How a formula's terms follow from the user's columns."""
+
+    @property
+    def uses(self) -> tuple[frozenset[int], ...]:
+        """For each term, which of those columns it involves."""
+
+    def expand(self, inputs: Array) -> Array: ...
+
+
 @dataclass(frozen=True)
 class Columns:
-    """A private copy of a table, as finite numbers, with a name for each column."""
+    """A private copy of a table, as finite numbers, with a name for each column.
+
+    With a `design`, the values are a formula's terms, and `source` has the table itself.
+    """
 
     values: Array
     names: tuple[str, ...]
     rows: Rows
     encodings: tuple[Encoding, ...]  # one for each of the user's columns
     named: bool  # whether the names are the user's own
+    design: Design | None = None
+    source: "Columns | None" = None
+
+    @property
+    def original(self) -> "Columns":
+        return self.source or self
+
+    @cached_property
+    def inputs(self) -> Array:
+        """One column for each of the user's. A category is the number of its level."""
+        if self.source or not any(encoding.levels for encoding in self.encodings):
+            return self.source.inputs if self.source else self.values
+        ends = np.cumsum([len(encoding.terms) for encoding in self.encodings])
+        blocks = zip(self.encodings, np.split(self.values, ends[:-1], axis=1), strict=True)
+        return np.array([encoding.collapse(block) for encoding, block in blocks]).T
+
+    def expand(self, inputs: Array) -> Array:
+        """The values for these rows of inputs. They are NaN where a term is undefined."""
+        if self.design:
+            return self.design.expand(inputs)
+        pairs = zip(self.encodings, inputs.T, strict=True)
+        return np.hstack([encoding.expand(column) for encoding, column in pairs])
+
+    @cached_property
+    def recipes(self) -> tuple[Recipe, ...]:
+        """For the user's columns that were made by hand from others."""
+        return self.source.recipes if self.source else find_recipes(self.inputs, self.encodings)
+
+    @property
+    def uses(self) -> tuple[frozenset[int], ...]:
+        """For each term, which of the user's columns it involves."""
+        own = (frozenset([j]) for j, encoding in enumerate(self.encodings) for _ in encoding.terms)
+        return self.design.uses if self.design else tuple(own)
+
+    @cached_property
+    def origins(self) -> tuple[frozenset[int], ...]:
+        """The same, with each hand-made column replaced by those that it was made from."""
+        each = [origins(self.recipes, j) for j in range(len(self.encodings))]
+        return tuple(frozenset().union(*(each[j] for j in used)) for used in self.uses)
+
+    def checked(self, *, is_new: bool = False) -> Self:
+        """Refuse a term that cannot be worked out, such as the log of zero."""
+        is_bad = ~np.isfinite(self.values)
+        if not is_bad.any():
+            return self
+        row, term = np.argwhere(is_bad)[0]
+        case = " and ".join(
+            f"{self.encodings[j].name} is {format_value(self.inputs[row, j], 'number', 7)}"
+            for j in sorted(self.uses[term])
+            if not self.encodings[j].levels
+        )
+        problem = f"{self.names[term]} has no finite value where {case}"
+        if is_new:
+            raise ValueError(f"There is no prediction: {problem}.")
+        raise ValueError(
+            f"{problem}, as in {name_row(self.rows, row)} ({is_bad[:, term].sum():,} in all). "
+            "Use another term, or leave out those rows."
+        )
 
 
 @dataclass(frozen=True)
@@ -33,16 +115,17 @@ class Observations:
     y: Array
     target: str
     classes: tuple[Any, ...] = ()
+    transform: Transform | None = None  # which y has been through
 
 
-def read_observations(X: ArrayLike, y: ArrayLike, intercept: bool = True) -> Observations:
+def read_observations(X: ArrayLike | Columns, y: ArrayLike, intercept: bool = True) -> Observations:
     """Read features and numeric targets. pandas rows pair by label, all others by position."""
     features = read_features(X, intercept)
     return Observations(features, *read_matching(y, "y", features))
 
 
 def read_labelled(
-    X: ArrayLike, y: ArrayLike, positive: Any = None, intercept: bool = True
+    X: ArrayLike | Columns, y: ArrayLike, positive: Any = None, intercept: bool = True
 ) -> Observations:
     """Read features and two classes. The later in order counts as 1, unless `positive` is given."""
     features, (table, names, rows) = read_features(X, intercept), _open(y, "y")
@@ -62,8 +145,10 @@ def read_labelled(
     return Observations(features, _in_order(ones, rows, "y", features), name, tuple(classes))
 
 
-def read_features(supplied: ArrayLike, intercept: bool = True) -> Columns:
+def read_features(supplied: ArrayLike | Columns, intercept: bool = True) -> Columns:
     """Read a list, array, Series, DataFrame or dict of columns. A flat one is a single column."""
+    if isinstance(supplied, Columns):
+        return supplied
     table, names, rows = _open(supplied, "X")
     width = _width(table)
     labels = names or (["x"] if width == 1 else [f"x{j + 1}" for j in range(width)])
@@ -96,8 +181,21 @@ def read_matching(supplied: ArrayLike, role: str, features: Columns) -> tuple[Ar
     return _in_order(values, rows, role, features), name
 
 
+def read_groups(supplied: ArrayLike, features: Columns) -> np.ndarray:
+    """One label for each row of `features`, in their order."""
+    table, names, rows = _open(supplied, "groups")
+    _require_one_column(table, "groups")
+    column: Column = pd.DataFrame(table).iloc[:, 0]
+    refuse_missing(names[0] if names else "groups", column)
+    return _in_order(column.to_numpy(), rows, "groups", features)
+
+
 def read_like(supplied: ArrayLike, original: Columns) -> Columns:
     """Read new rows as `original` was read. Columns match by name where both have names."""
+    if original.source:
+        source = read_like(supplied, original.source)
+        terms = original.expand(source.inputs)
+        return replace(original, values=terms, rows=source.rows, source=source).checked(is_new=True)
     wanted = [encoding.name for encoding in original.encodings]
     if isinstance(supplied, pd.Series) and original.named:
         if all(name in supplied.index for name in wanted):  # one row of a table
@@ -192,7 +290,7 @@ def _copy(table: Table, names: list[str]) -> Array:
 def _require_finite(values: Array, names: list[str], table: Table) -> Array:
     if not np.isfinite(values).all():
         row, column = np.argwhere(~np.isfinite(values))[0]
-        label = row if isinstance(table, np.ndarray) else table.index[row]
+        label = name_row(None if isinstance(table, np.ndarray) else table.index, row)
         problem = "a missing" if np.isnan(values[row, column]) else "an infinite"
         raise unusable(names[column], label, problem)
     return values

@@ -1,107 +1,150 @@
-"""From a table to a fit, a held-out score and a forecast."""
+"""From a table and its settings to a fit, a diagnosis, a held-out score and a case to forecast."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
-from lessonlib.data.encoding import text_levels
+from lessonlib.data.derived import Recipe, origins
+from lessonlib.data.formula import Formula
+from lessonlib.data.inputs import Columns, read_like
+from lessonlib.formatting import format_list, format_value
+from lessonlib.models.diagnosis import Diagnosis, examine
+from lessonlib.models.diagnosis.findings import Untested
+from lessonlib.models.diagnosis.odd_values import Code, find_codes
 from lessonlib.models.holdout import HeldOut, hold_out
-from lessonlib.models.linear import LinearFit, fit_linear
-from lessonlib.models.logistic import LogisticFit, fit_logistic
-from lessonlib.models.rows import Rows
-
-LEVEL = 0.95
+from lessonlib.models.model import Model, fit_model
+from lessonlib.models.rows import Rows, choose_rows
+from lessonlib.models.settings import Settings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TableFit:
-    """`held_out` is the reason, where there is no score. `new` is the case to forecast."""
-
+    table: pd.DataFrame
+    settings: Settings
     rows: Rows
-    ordered: bool
-    fit: LinearFit | LogisticFit
-    held_out: HeldOut | str
-    new: Mapping[Hashable, Any]
+    model: Model
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, settings: Settings, rows: Rows | None = None) -> Self:
+        rows = rows or choose_rows(table, settings)
+        try:
+            model = fit_model(settings, rows)
+            if len(rows.complete) == len(model.fit.terms):
+                raise ValueError(
+                    f"{len(rows.complete)} rows fit as many parameters exactly, and test nothing."
+                )
+        except ValueError as error:
+            raise ValueError(_with_context(str(error), rows)) from None
+        return cls(table, settings, rows, model)
+
+    def changed(self, **changes: Any) -> Self:
+        settings = self.settings.changed(**changes)
+        old, new = self.formula, settings.formula
+        has_same_rows = changes.keys() <= {"formula", "spread", "errors"} and (
+            (old.target, {*old.features}, old.categories)
+            == (new.target, {*new.features}, new.categories)
+        )
+        return self.of(self.table, settings, self.rows if has_same_rows else None)
 
     @property
-    def target(self) -> Hashable:
-        return self.rows.complete.columns[-1]
+    def formula(self) -> Formula:
+        return self.settings.formula
 
-    def at(self, new: Mapping[Any, Any]) -> Self:
-        """The same, forecasting for these values. Any feature that is left out keeps its own."""
-        for name in new:
-            require_column(name, list(self.new), "feature")
-        moved = replace(self, new={**self.new, **new})
-        _ = moved.prediction  # so that a bad value fails here, and not at display
-        return moved
+    @property
+    def columns(self) -> Columns:
+        return self.model.fit._observed.features
 
     @cached_property
-    def prediction(self) -> tuple[float, float, float]:
-        """The value or probability for the new case, and the ends of its interval."""
-        fit, row = self.fit, pd.DataFrame([self.new])
-        if isinstance(fit, LinearFit):
-            value, bounds = fit.predict(row), fit.prediction_interval(row, LEVEL)
-        else:
-            value, bounds = fit.predict_proba(row), fit.confidence_interval(row, LEVEL)
-        low, high = bounds[0].tolist()
-        return float(value[0]), low, high
+    def held_out(self) -> HeldOut | str:
+        """Where there is no score, it is the reason."""
+        try:
+            return hold_out(self.settings, self.rows)
+        except ValueError as reason:
+            return str(reason)
 
+    @cached_property
+    def codes(self) -> dict[Hashable, list[Code]]:
+        """Values that may stand for "missing", in the columns that `missing=` has not settled."""
+        found = {
+            name: find_codes(column.to_numpy(float))
+            for name, column in self.rows.complete.items()
+            if column.dtype.kind in "iuf" and name not in self.settings.missing
+        }
+        return {name: codes for name, codes in found.items() if codes}
 
-def read_features(
-    table: pd.DataFrame, target: Hashable, features: Iterable[Hashable] | str
-) -> list[Hashable]:
-    if not isinstance(table, pd.DataFrame):
-        raise TypeError(f"Give a DataFrame, as ll.read_table returns, not {type(table).__name__}.")
-    names = [features] if isinstance(features, str) else list(dict.fromkeys(features))
-    for name in [target, *names]:
-        require_column(name, list(table.columns), "column")
-    if not names:
-        raise ValueError("Choose at least one feature.")
-    if target in names:
-        raise ValueError(f"{target!r} is the target, so it cannot also be a feature.")
-    return list(names)
+    @property
+    def has_doubtful_rows(self) -> bool:
+        return bool(self.codes or self.rows.repeats)
 
-
-def fit_rows(rows: Rows, ordered: bool) -> TableFit:
-    """A target with two values gets logistic regression. The new case is a typical one."""
-    features, target = rows.complete.iloc[:, :-1], rows.complete.iloc[:, -1]
-    fitter = fit_logistic if _is_labels(target) else fit_linear
-    try:
-        fit = fitter(features, target)
-    except ValueError as error:
-        if "ridge=" not in str(error):
-            raise
-        advice = f"Only ll.{fitter.__name__} takes ridge=, so here try other features."
-        raise ValueError(f"{error} {advice}") from None
-    if len(target) == len(fit.terms):
-        raise ValueError(f"{len(target)} rows fit as many parameters exactly, and test nothing.")
-    try:
-        held_out: HeldOut | str = hold_out(fitter, rows.complete, ordered)
-    except ValueError as reason:
-        held_out = str(reason)
-    typical = {name: _typical(column) for name, column in features.items()}
-    return TableFit(rows, ordered, fit, held_out, typical)
-
-
-def _is_labels(target: "pd.Series[Any]") -> bool:
-    if target.dtype.kind in "mM":
-        raise ValueError(f"The target must be numbers or two labels, but {target.name!r} is times.")
-    values = target.drop_duplicates().astype(object)
-    is_words = pd.to_numeric(values, errors="coerce").isna().mean() > 0.5
-    if is_words and len(values) > 2:
-        text_levels(str(target.name), target.drop_duplicates())  # which names "Yes" beside "yes"
-        counts = target.value_counts()
-        shown = "; ".join(f"{value}: {count:,}" for value, count in counts.head(5).items())
-        raise ValueError(
-            f"The target must be numbers or two labels, but {target.name!r} has {len(values):,} "
-            f"({shown}{'; …' if len(values) > 5 else ''}). Correct or merge the others, or read "
-            "them as missing, with missing= in ll.read_table."
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        """Codes and repeats pass for almost any fault, so nothing is judged until they are settled."""
+        diagnosis = examine(self.model.fit, ordered=self.rows.ordered)
+        settled = {str(name) for name in self.settings.missing}
+        outliers = tuple(
+            o for o in diagnosis.outliers if not o.is_code or o.feature.name not in settled
         )
-    return len(values) == 2 or bool(is_words)
+        findings = diagnosis.findings
+        if self.has_doubtful_rows:
+            waiting = Untested("not judged", "doubtful rows")
+            findings = {k: v if isinstance(v, Untested) else waiting for k, v in findings.items()}
+        return replace(diagnosis, findings=findings, outliers=outliers)
+
+    def made_from(self, name: Hashable) -> list[Hashable]:
+        """The features from which this one was made by hand, if it was."""
+        features = self.formula.features
+        places = origins(self.columns.recipes, features.index(name))
+        return [features[j] for j in sorted(places) if features[j] != name]
+
+    def case(self, given: Mapping[Hashable, Any]) -> dict[Hashable, Any]:
+        """A value for every feature: the one given, or what follows from those, or a typical one."""
+        case = {**self._typical, **given}
+        inputs = read_like(pd.DataFrame([case]), self.columns.original).inputs.copy()
+        for recipe in self.columns.recipes:
+            name, encoding = (
+                self.formula.features[recipe.column],
+                self.columns.encodings[recipe.column],
+            )
+            with np.errstate(all="ignore"):
+                value = float(recipe.make(inputs)[0])
+            if name not in given and np.isfinite(value):
+                inputs[0, recipe.column], case[name] = value, encoding.decode(value)
+            elif name not in given or not (recipe.is_traced or recipe.agrees(inputs)):
+                raise ValueError(self._why_not_made(recipe, value))
+        return case
+
+    @cached_property
+    def _typical(self) -> dict[Hashable, Any]:
+        return {name: _typical(self.rows.complete[name]) for name in self.formula.features}
+
+    def _why_not_made(self, recipe: Recipe, value: float) -> str:
+        name = self.formula.features[recipe.column]
+        parents = format_list([repr(parent) for parent in self.made_from(name)])
+        if np.isfinite(value):
+            shown = format_value(value, "number", 6)
+            problem = f"so in this case it would be {shown}. Give only {parents}"
+        elif recipe.is_traced:
+            problem = "but the data does not show what it would be in this case. Give its value too"
+        else:
+            problem = "and has no finite value in this case. Try another"
+        return (
+            f"In this table {name!r} follows from {parents}, {problem}, or let a formula make the "
+            'term, as in formula="y ~ a * b + I(a**2) + log(b)".'
+        )
+
+
+def _with_context(problem: str, rows: Rows) -> str:
+    if "ridge=" in problem:
+        fitter = "fit_logistic" if rows.has_labels else "fit_linear"
+        problem += f" Only ll.{fitter} takes ridge=, so here try other features."
+    if not rows.missing:
+        return problem
+    lost = f"{rows.incomplete:,} of the {rows.total:,} rows were left out for missing values."
+    return f"{lost} {problem}"
 
 
 def _typical(column: "pd.Series[Any]") -> Any:
@@ -109,11 +152,3 @@ def _typical(column: "pd.Series[Any]") -> Any:
     if column.dtype.kind in "iufmM":
         return column.sort_values().iloc[[len(column) // 2]].tolist()[0]
     return column.mode().tolist()[0]
-
-
-def require_column(name: Hashable, names: list[Any], kind: str) -> None:
-    if names.count(name) > 1:
-        raise ValueError(f"The table has more than one column named {name!r}.")
-    if name not in names:
-        nearest = get_close_matches(str(name), [str(other) for other in names], n=1, cutoff=0)
-        raise ValueError(f"There is no {kind} named {name!r}. Did you mean {''.join(nearest)!r}?")

@@ -1,19 +1,29 @@
 """What linear and logistic fits share: terms, and their uncertainty."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
-from typing import ClassVar
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import stdtr, stdtrit
+from scipy.special import chdtrc, fdtrc, stdtr, stdtrit
 
 from lessonlib.data.inputs import Columns, Observations, read_like
 from lessonlib.maths import Array
 from lessonlib.models.extrapolation import Extrapolation, find_extrapolation
+from lessonlib.models.sandwich import Sandwich
 from lessonlib.models.solver import Solution, solve
+
+
+class JointTest(NamedTuple):
+    """A test that several coefficients are all zero. `df` is how many."""
+
+    name: Literal["F", "χ²"]
+    statistic: float
+    df: int
+    p_value: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,6 +33,7 @@ class Fit(ABC):
     _observed: Observations
     _solution: Solution
     ridge: float
+    _sandwich: Sandwich | None = field(default=None, kw_only=True)
 
     _STATISTIC: ClassVar[str]
 
@@ -47,9 +58,8 @@ class Fit(ABC):
     @property
     def stderr(self) -> Array:
         """NaN where the classical formulas do not hold."""
-        factor = self._solution.from_origin(self._solution.factor)
-        scale = np.nan if self._why_no_errors else self._noise
-        return np.asarray(scale * np.sqrt((factor**2).sum(axis=1)))
+        factor = self._solution.from_origin(self._solution.factor) @ self._error_root
+        return np.asarray(np.sqrt((factor**2).sum(axis=1)))
 
     @property
     def t_values(self) -> Array:
@@ -60,7 +70,7 @@ class Fit(ABC):
     @property
     def p_values(self) -> Array:
         """Two-sided, for the hypothesis that the term's true coefficient is zero."""
-        return np.asarray(2 * stdtr(self._t_degrees, -np.abs(self.t_values)))
+        return np.asarray(2 * stdtr(self._error_degrees, -np.abs(self.t_values)))
 
     @property
     def vif(self) -> Array:
@@ -81,7 +91,8 @@ class Fit(ABC):
 
     def find_extrapolation(self, X_new: ArrayLike) -> list[Extrapolation]:
         """How each new row lies outside the fitted rows, if it does."""
-        return find_extrapolation(self._observed.features, self._new_rows(X_new))
+        original = self._observed.features.original
+        return find_extrapolation(original, read_like(X_new, original).values)
 
     @property
     @abstractmethod
@@ -98,6 +109,35 @@ class Fit(ABC):
             return "the usual formulas do not hold for a ridge fit"
         return None if self._t_degrees else "there are only as many rows as parameters"
 
+    @property
+    def _error_root(self) -> Array:
+        """R such that, with the solution's factor F, the covariance is (FR)(FR)ᵀ."""
+        if self._sandwich:
+            return self._sandwich.root
+        return np.eye(len(self.terms)) * (np.nan if self._why_no_errors else self._noise)
+
+    @property
+    def _error_degrees(self) -> float:
+        """With clustered errors it is the groups that are independent, and not the rows."""
+        groups = self._sandwich.groups if self._sandwich else 0
+        return groups - 1 if groups else self._t_degrees
+
+    def _variance_at(self, rows: Array) -> Array:
+        """Of the fitted mean, or of the log odds."""
+        return np.asarray(np.sum((self._error_root.T @ self._solution.whiten(rows)) ** 2, axis=0))
+
+    def _wald_test(self, contrasts: Array) -> JointTest:
+        """Test that these mixtures of the solution's coefficients, one in each row, are zero."""
+        spread, count = contrasts @ self._solution.factor @ self._error_root, len(contrasts)
+        sizes, wald = np.linalg.norm(spread, axis=1), np.nan
+        if sizes.all() and np.isfinite(sizes).all() and count <= self._error_degrees:
+            estimates = contrasts @ self._solution.coefficients / sizes
+            wald = np.sum(np.linalg.lstsq(spread / sizes[:, np.newaxis], estimates)[0] ** 2)
+        if np.isinf(self._error_degrees):
+            return JointTest("χ²", float(wald), count, float(chdtrc(count, wald)))
+        p_value = fdtrc(count, self._error_degrees, wald / count)
+        return JointTest("F", float(wald / count), count, float(p_value))
+
     def _new_rows(self, X_new: ArrayLike) -> Array:
         return read_like(X_new, self._observed.features).values
 
@@ -109,7 +149,7 @@ class Fit(ABC):
         self._require_errors("intervals")
         if not 0 < level < 1:
             raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
-        margin = stdtrit(self._t_degrees, (1 + level) / 2) * error
+        margin = stdtrit(self._error_degrees, (1 + level) / 2) * error
         return np.column_stack([estimate - margin, estimate + margin])
 
 

@@ -1,21 +1,26 @@
-"""Score a model on a quarter of the rows that it has not seen, beside a model with no features."""
+"""Score a model on rows that it has not seen, beside a model with no features."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from lessonlib import maths
-from lessonlib.models.linear import LinearFit
+from lessonlib.maths import Array
+from lessonlib.models.classification import THRESHOLD, Classification, classify
 from lessonlib.models.logistic import LogisticFit
+from lessonlib.models.model import fit_model
+from lessonlib.models.rows import Rows
+from lessonlib.models.settings import Settings
 
-FEWEST_ROWS = 8
+FEWEST_ROWS, FOLDS = 8, 5
+
+Split = tuple[np.ndarray, np.ndarray]  # whether each row is for training, and for testing
 
 
 @dataclass(frozen=True)
 class HeldOut:
-    """`error` and `baseline` are RMSEs, or log losses for a target with two labels.
+    """`error` and `baseline` are RMSEs in the target's own units, or log losses for two labels.
 
     The baseline predicts the training rows' mean. `skipped` rows had a category that those lacked.
     """
@@ -28,35 +33,65 @@ class HeldOut:
     accuracy: float | None = None
     baseline_accuracy: float | None = None
     rarer: int | None = None  # how many tested rows have the rarer label
+    classification: Classification | None = None
 
 
-def hold_out(
-    fitter: Callable[..., LinearFit | LogisticFit], rows: pd.DataFrame, ordered: bool
-) -> HeldOut:
-    """The target is the last column of `rows`. In time order, the latest rows are tested."""
-    if len(rows) < FEWEST_ROWS:
-        raise ValueError(f"A split takes at least {FEWEST_ROWS} rows.")
-    shuffled = rows if ordered else rows.sample(frac=1, random_state=0)
-    # Having passed for categories among all the rows, they must not be taken for IDs in a part.
-    words = shuffled.iloc[:, :-1].select_dtypes(["str", "category"]).columns
-    shuffled = shuffled.astype(dict.fromkeys(words, "category"))
-    cut = len(rows) * 3 // 4
-    train, test = shuffled.iloc[:cut], shuffled.iloc[cut:]
-    for name in words:
-        test = test[test[name].isin(train[name].unique())]
-    if test.empty:
+def hold_out(settings: Settings, rows: Rows) -> HeldOut:
+    """Test on a quarter of the rows. In time order, they are the latest."""
+    turns = _turns(rows)
+    is_training = turns < (turns.max() + 1) * 3 // 4
+    actual, guesses, baseline = predict_unseen(settings, rows, (is_training, ~is_training))
+    if not (is_known := ~np.isnan(guesses)).any():
         raise ValueError("Each row held out has a category that the other rows lack.")
-    fit, counts = (
-        fitter(train.iloc[:, :-1], train.iloc[:, -1]),
-        (cut, len(test), len(rows) - cut - len(test)),
-    )
-    features, known, actual = test.iloc[:, :-1], train.iloc[:, -1], test.iloc[:, -1]
-    if isinstance(fit, LinearFit):
-        guesses = fit.predict(features), known.to_numpy(float).mean()
-        error, baseline = (maths.rmse(actual.to_numpy(float), guess) for guess in guesses)
-        return HeldOut(*counts, error, baseline)
-    y = (actual == fit.classes[1]).to_numpy(float)
-    chances = fit.predict_proba(features), np.full(len(y), (known == fit.classes[1]).mean())
-    error, baseline = (maths.log_loss(y, p) for p in chances)
-    right, guessed = (float(np.mean((p >= 0.5) == y)) for p in chances)
-    return HeldOut(*counts, error, baseline, right, guessed, int(min(y.sum(), (1 - y).sum())))
+    y, guesses = actual[is_known], guesses[is_known]
+    counts = int(is_training.sum()), len(y), int(np.sum(~is_known))
+    errors = loss(y, guesses, rows), loss(y, np.full(len(y), baseline), rows)
+    if not rows.has_labels:
+        return HeldOut(*counts, *errors)
+    sorting, guessed = classify(y, guesses), float(np.mean((baseline >= THRESHOLD) == y))
+    rarer = int(min(y.sum(), (1 - y).sum()))
+    return HeldOut(*counts, *errors, sorting.accuracy, guessed, rarer, sorting)
+
+
+def folds(rows: Rows) -> Iterator[Split]:
+    """In time order, each fold is a stretch of the later half, predicted from all before it."""
+    turns = _turns(rows)
+    count = turns.max() + 1
+    edges = np.unique(np.linspace(count // 2 if rows.ordered else 0, count, FOLDS + 1).astype(int))
+    for start, stop in zip(edges, edges[1:], strict=False):
+        is_tested = (start <= turns) & (turns < stop)
+        yield (turns < start if rows.ordered else ~is_tested), is_tested
+
+
+def predict_unseen(settings: Settings, rows: Rows, split: Split) -> tuple[Array, Array, float]:
+    """The tested rows' targets, their predictions, and the training rows' mean.
+
+    A row with a category that the training rows lack is predicted as NaN.
+    """
+    train, test = (rows.subset(part) for part in split)
+    model, target = fit_model(settings, train), settings.formula.target
+    is_known, guesses = np.ones(len(test.complete), bool), np.full(len(test.complete), np.nan)
+    encodings = model.fit._observed.features.encodings
+    for name, encoding in zip(settings.formula.features, encodings, strict=True):
+        if encoding.levels:
+            is_known &= test.complete[name].isin(encoding.levels).to_numpy()
+    if is_known.any():
+        guesses[is_known] = model.predict(test.complete[is_known])
+    known, actual = train.complete[target], test.complete[target]
+    if isinstance(model.fit, LogisticFit):
+        known, actual = known == model.fit.classes[1], actual == model.fit.classes[1]
+    return actual.to_numpy(float), guesses, float(known.to_numpy(float).mean())
+
+
+def loss(y: Array, guesses: Array, rows: Rows) -> float:
+    return maths.log_loss(y, guesses) if rows.has_labels else maths.rmse(y, guesses)
+
+
+def _turns(rows: Rows) -> np.ndarray:
+    """Each row's place in the queue to be split. A group, or a row and its copies, share one."""
+    if len(rows.complete) < FEWEST_ROWS:
+        raise ValueError(f"A split takes at least {FEWEST_ROWS} rows.")
+    units = rows.units
+    if rows.ordered:
+        return units
+    return np.argsort(np.random.RandomState(0).permutation(units.max() + 1))[units]

@@ -1,6 +1,7 @@
 """Linear regression with standard errors, intervals and influence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from lessonlib import maths
 from lessonlib.data.inputs import Columns, read_like, read_matching, read_observations
 from lessonlib.maths import Array
+from lessonlib.models import sandwich
 from lessonlib.models.fit import Fit, read_ridge
 from lessonlib.models.solver import solve
 
@@ -107,27 +109,40 @@ class LinearFit(Fit):
         return self._root_weights * self.residuals
 
     def _interval_at(self, rows: Array, level: float, noise_variance: Array | float) -> Array:
-        error = self.residual_stderr * np.sqrt(self._solution.variance_at(rows) + noise_variance)
+        error = np.sqrt(self._variance_at(rows) + self.residual_stderr**2 * noise_variance)
         return self._interval(self._solution.predict(rows), error, level)
 
 
 def fit_linear(
-    X: ArrayLike,
+    X: ArrayLike | Columns,
     y: ArrayLike,
     *,
     intercept: bool = True,
     ridge: float = 0,
     weights: ArrayLike | None = None,
+    errors: Literal["classical", "robust"] = "classical",
+    groups: ArrayLike | None = None,
 ) -> LinearFit:
     """Fit y to the features X by least squares.
 
     `ridge` is λ in ‖y − Xθ‖² + λ‖θ₁…θ_d‖². `weights` multiply the squared residuals, and should
-    be in proportion to 1 / the variance of each row's noise.
+    be in proportion to 1 / the variance of each row's noise. `errors="robust"` gives standard
+    errors that do not assume equal variance (HC3). `groups` has a label for each row, and gives
+    clustered errors, which do not assume independence within a group either.
     """
+    if not isinstance(errors, str) or errors not in {"classical", "robust"}:
+        raise ValueError(f'errors must be "classical" or "robust", not {errors!r}.')
     ridge, observed = read_ridge(ridge), read_observations(X, y, intercept)
     row_weights = None if weights is None else _read_weights(weights, observed.features)
     solution, minimum = solve(observed.features, observed.y, row_weights, bool(intercept), ridge)
-    return LinearFit(observed, solution, ridge, row_weights, minimum)
+    fit = LinearFit(observed, solution, ridge, row_weights, minimum)
+    if errors == "classical" and groups is None:
+        return fit
+    fit._require_errors("robust or clustered errors")
+    parts = solution.whiten(observed.features.values) * fit._root_weights, fit._scaled_residuals
+    if groups is None:
+        return replace(fit, _sandwich=sandwich.robust(*parts, fit._noise))
+    return replace(fit, _sandwich=sandwich.clustered(*parts, groups, observed.features))
 
 
 def _read_weights(supplied: ArrayLike, features: Columns) -> Array:

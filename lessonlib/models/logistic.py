@@ -1,14 +1,15 @@
 """Logistic regression with standard errors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lessonlib import maths
-from lessonlib.data.inputs import read_labelled
+from lessonlib.data.inputs import Columns, read_labelled
 from lessonlib.maths import Array
+from lessonlib.models import sandwich
 from lessonlib.models.fit import Fit, read_ridge
 from lessonlib.models.newton import maximise_likelihood
 
@@ -46,7 +47,7 @@ class LogisticFit(Fit):
     def confidence_interval(self, X_new: ArrayLike, level: float = 0.95) -> Array:
         """A (low, high) row for the probability at each new row, found on the scale of scores."""
         rows = self._new_rows(X_new)
-        error = np.sqrt(self._solution.variance_at(rows))
+        error = np.sqrt(self._variance_at(rows))
         return maths.sigmoid(self._interval(self._solution.predict(rows), error, level))
 
     @property
@@ -63,12 +64,24 @@ class LogisticFit(Fit):
 
 
 def fit_logistic(
-    X: ArrayLike, y: ArrayLike, *, intercept: bool = True, ridge: float = 0, positive: Any = None
+    X: ArrayLike | Columns,
+    y: ArrayLike,
+    *,
+    intercept: bool = True,
+    ridge: float = 0,
+    positive: Any = None,
+    groups: ArrayLike | None = None,
 ) -> LogisticFit:
     """Fit the probability of one of y's two classes, by maximum likelihood.
 
     That class is `positive`, or else the later in order: 1, True or "yes". There is no penalty
-    unless `ridge` is given, which is λ in (the summed log loss) + λ‖θ₁…θ_d‖².
+    unless `ridge` is given, which is λ in (the summed log loss) + λ‖θ₁…θ_d‖². `groups` has a label
+    for each row, and gives clustered standard errors.
     """
     ridge, observed = read_ridge(ridge), read_labelled(X, y, positive, intercept)
-    return LogisticFit(observed, maximise_likelihood(observed, bool(intercept), ridge), ridge)
+    fit = LogisticFit(observed, maximise_likelihood(observed, bool(intercept), ridge), ridge)
+    if groups is None:
+        return fit
+    fit._require_errors("clustered errors")
+    parts = fit._solution.whiten(observed.features.values), observed.y - fit.fitted
+    return replace(fit, _sandwich=sandwich.clustered(*parts, groups, observed.features))

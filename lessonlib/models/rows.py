@@ -1,14 +1,20 @@
 """Choose, order and type the rows of an analysis, and keep a record of what was done."""
 
 import re
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Self
 
+import numpy as np
 import pandas as pd
 
-from lessonlib.data.encoding import refuse_an_id
+from lessonlib.data.encoding import refuse_an_id, text_levels
+from lessonlib.models.repeats import are_beyond_chance, number_copies
+from lessonlib.models.settings import Settings
 
+OTHER_LABELS = "anything else"
+MOST_POSSIBLE_LABELS = 5
 _PERIOD = re.compile(r"year|yr|jahr|année|an+o|año|jaar|år|rok|week|month|period", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -22,52 +28,177 @@ class TimeOrder(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """`complete` ends with the target. `codes` are the features of figures kept as categories."""
+    """`complete` has the features and then the target, from these `positions` in the table.
+
+    `groups` has each row's group, and `copies` a number that a row shares with its exact copies.
+    """
 
     complete: pd.DataFrame
+    positions: np.ndarray
+    groups: np.ndarray | None
+    copies: np.ndarray | None
+    has_labels: bool
+    ordered: bool
+    # The rest is the record.
     total: int
     missing: Mapping[Hashable, int]
+    incomplete: int
+    repeats: int  # rows that repeat an earlier one, and are neither dropped nor vouched for
+    dropped_repeats: int
+    dated_by: Hashable  # the dates from which the rows were taken to be in time order
     time_order: TimeOrder | None
-    codes: tuple[Hashable, ...]
+    text_codes: tuple[Hashable, ...]  # features of figures that are kept as categories
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        """A number for each row, in order of appearance. No split may part rows that share one."""
+        together = self.copies if self.groups is None else self.groups
+        return np.arange(len(self.complete)) if together is None else pd.factorize(together)[0]
+
+    @cached_property
+    def possible_labels(self) -> list[int]:
+        """The target's values, the commonest first, if they are a few whole numbers."""
+        target = self.complete.iloc[:, -1]
+        if self.has_labels or target.dtype.kind not in "iuf" or len(target) < 20:
+            return []
+        values = np.array(target.value_counts().index, float)
+        is_few = 2 < len(values) <= MOST_POSSIBLE_LABELS and not (values % 1).any()
+        return values.astype(int).tolist() if is_few else []
+
+    def subset(self, chosen: np.ndarray) -> Self:
+        # Having passed for categories among all the rows, they must not be taken for IDs in a part.
+        features = self.complete.iloc[:, :-1]
+        words = [name for name, column in features.items() if _is_words(column)]
+        return replace(
+            self,
+            complete=self.complete.astype(dict.fromkeys(words, "category")).iloc[chosen],
+            positions=self.positions[chosen],
+            groups=None if self.groups is None else self.groups[chosen],
+            copies=None if self.copies is None else self.copies[chosen],
+        )
 
 
-def choose_rows(
-    table: pd.DataFrame, target: Hashable, features: Sequence[Hashable], ordered: bool
-) -> Rows:
-    chosen = table[[*features, target]]
-    missing = {name: int(count) for name, count in chosen.isna().sum().items() if count}
-    rows = chosen.dropna()
-    if rows.empty:
+def choose_rows(table: pd.DataFrame, settings: Settings) -> Rows:
+    formula, grouping = settings.formula, settings.groups
+    names = [*formula.features, formula.target]
+    chosen = table[names if grouping in [None, *names] else [*names, grouping]].copy()
+    for name in settings.missing.keys() & set(chosen.columns):
+        chosen[name] = chosen[name].mask(chosen[name].isin(settings.missing[name]))
+    gaps = chosen.isna()
+    missing = {name: int(count) for name, count in gaps.sum().items() if count}
+    positions = np.flatnonzero(~gaps.to_numpy().any(axis=1))
+    if not (whole := len(positions)):
         raise ValueError(f"No row has all of these columns. The numbers missing are {missing}.")
-    rows, time_order = _in_time_order(rows, table) if ordered else (rows, None)
-    codes = {name: values for name in features if (values := _codes(rows[name]))}
+
+    dated_by = _dated_by(table, formula.features) if settings.ordered is None else None
+    ordered, time_order = bool(settings.ordered) or dated_by is not None, None
+    if ordered:
+        positions, time_order = _in_time_order(positions, table, formula.features)
+    copies = _copies(table.iloc[positions], names, settings)
+    if settings.repeats == "drop" and copies is not None:
+        positions, copies = positions[np.unique(copies, return_index=True)[1]], None
+    repeats = 0 if copies is None or settings.repeats else len(copies) - copies.max() - 1
+
+    rows = chosen[names].iloc[positions]
+    codes = {name: values for name in formula.features if (values := _codes(rows[name]))}
     for name, values in codes.items():
         refuse_an_id(str(name), values, len(rows), "If it is a quantity, use pd.to_numeric.")
-        rows = rows.astype({name: "category"})
-    return Rows(rows, len(table), missing, time_order, tuple(codes))
+    rows = rows.astype(dict.fromkeys([*codes, *formula.categories], "category"))
+    if settings.positive is not None:
+        rows[formula.target] = _against_the_rest(rows[formula.target], settings.positive)
+    return Rows(
+        complete=rows,
+        positions=positions,
+        groups=None if grouping is None else pd.factorize(chosen[grouping].iloc[positions])[0],
+        copies=copies,
+        has_labels=_is_labels(rows[formula.target]),
+        ordered=ordered,
+        total=len(table),
+        missing=missing,
+        incomplete=len(table) - whole,
+        repeats=int(repeats),
+        dropped_repeats=whole - len(positions),
+        dated_by=dated_by,
+        time_order=time_order,
+        text_codes=tuple(codes),
+    )
+
+
+def _copies(table: pd.DataFrame, names: list[Hashable], settings: Settings) -> np.ndarray | None:
+    copies = number_copies(table, names)
+    if copies is None or settings.repeats == "drop" or are_beyond_chance(table, names, copies):
+        return copies
+    return None
+
+
+def _against_the_rest(target: "pd.Series[Any]", positive: Any) -> "pd.Series[Any]":
+    values = target.drop_duplicates().tolist()
+    if positive not in values:
+        raise ValueError(f"positive must be a value of {target.name!r}, such as {values[:5]}.")
+    if len(values) <= 2:
+        return target
+    if _is_words(target):
+        text_levels(str(target.name), target)  # which refuses "Yes" beside "yes"
+    levels = pd.Index([OTHER_LABELS, positive], dtype=object)
+    return pd.Series(
+        pd.Categorical.from_codes((target == positive).astype(int), levels), target.index
+    )
+
+
+def _is_labels(target: "pd.Series[Any]") -> bool:
+    if target.dtype.kind in "mM":
+        raise ValueError(f"The target must be numbers or two labels, but {target.name!r} is times.")
+    values = target.drop_duplicates()
+    is_words = (
+        target.dtype.kind not in "biuf"
+        and pd.to_numeric(values.astype(object), errors="coerce").isna().mean() > 0.5
+    )
+    if is_words and len(values) > 2:
+        text_levels(str(target.name), values)  # which names "Yes" beside "yes"
+        counts = target.value_counts()
+        shown = "; ".join(f"{value}: {count:,}" for value, count in counts.head(5).items())
+        raise ValueError(
+            f"The target must be numbers or two labels, but {target.name!r} has {len(values):,} "
+            f"({shown}{'; …' if len(values) > 5 else ''}). To model one against the rest, pass "
+            f"positive={counts.index[0]!r}. If some are slips, correct them, or pass them in missing=."
+        )
+    return len(values) == 2 or bool(is_words)
+
+
+def _is_words(column: "pd.Series[Any]") -> bool:
+    return column.dtype.kind == "O" and pd.api.types.infer_dtype(column) == "string"
 
 
 def _codes(column: "pd.Series[str]") -> list[str]:
     """Figures that were kept as text, such as 007. A fit would turn them back into numbers."""
-    if not isinstance(column.dtype, pd.StringDtype):
+    if not _is_words(column):
         return []
     values = column.drop_duplicates()
     return values.tolist() if pd.to_numeric(values, errors="coerce").notna().all() else []
 
 
+def _dated_by(table: pd.DataFrame, features: list[Hashable]) -> Hashable:
+    """A column of dates that is a feature, or along which the rows run, if there is one."""
+    for name, column in _times(table).items():
+        is_in_order = column.is_monotonic_increasing or column.is_monotonic_decreasing
+        if _holds_dates(column) and (name in features or is_in_order):
+            return name
+    return None
+
+
 def _in_time_order(
-    rows: pd.DataFrame, table: pd.DataFrame
-) -> tuple[pd.DataFrame, TimeOrder | None]:
+    rows: np.ndarray, table: pd.DataFrame, features: list[Hashable]
+) -> tuple[np.ndarray, TimeOrder | None]:
     times = _times(table)
     if not times or any(column.is_monotonic_increasing for column in times.values()):
         return rows, None
     if any(column.is_monotonic_decreasing for column in times.values()):
-        return rows.iloc[::-1], TimeOrder("reversed")
+        return rows[::-1], TimeOrder("reversed")
     # Months and weeks start again each year, so they need not be in order.
     names = [name for name, column in times.items() if not _wraps_round(column)]
     # A time that is not a feature may be something else, such as a date of birth.
-    if used := [name for name in names if name in rows.columns[:-1]]:
-        return rows.iloc[rows[used[0]].argsort(kind="stable")], TimeOrder("sorted", used[0])
+    if used := [name for name in names if name in features]:
+        return rows[table[used[0]].iloc[rows].argsort(kind="stable")], TimeOrder("sorted", used[0])
     return rows, TimeOrder("left", names[0]) if names else None
 
 
@@ -83,7 +214,7 @@ def _times(table: pd.DataFrame) -> dict[Hashable, "pd.Series[Any]"]:
 
 
 def _holds_dates(column: "pd.Series[Any]") -> bool:
-    if isinstance(column.dtype, pd.StringDtype):  # as pandas reads them, and they sort as text
+    if _is_words(column):  # as pandas reads them, and they sort as text
         first = column.head(100).dropna()
         return not first.empty and all(map(_ISO_DATE.match, first))
     return column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype)

@@ -1,249 +1,293 @@
-"""The analysis that `analyse` returns, in words."""
+"""The analysis that `analyse` returns."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Literal, cast
 
-import numpy as np
 import pandas as pd
 
 from lessonlib import models
-from lessonlib.formatting import format_list, format_value
-from lessonlib.models.analysis import TableFit, fit_rows, read_features
-from lessonlib.models.rows import Rows, choose_rows
-from lessonlib.reports.analysis_code import as_code, plain_value
-from lessonlib.reports.diagnosis import Report, diagnose
-from lessonlib.reports.diagnosis.layout import wrap
-from lessonlib.reports.diagnosis.wording import PLAIN_NAMES
-from lessonlib.reports.fit import LinearFit, LogisticFit, format_estimate
+from lessonlib.data.formula import require_column
+from lessonlib.data.inputs import read_like
+from lessonlib.formatting import format_list
+from lessonlib.models.analysis import TableFit
+from lessonlib.models.classification import Classification, classify
+from lessonlib.models.effects import Effect, free_columns
+from lessonlib.models.holdout import HeldOut
+from lessonlib.models.remedies import Trial, find_remedies
+from lessonlib.models.settings import Settings, choose_formula
+from lessonlib.reports import analysis_wording as words
+from lessonlib.reports.analysis_code import as_code
+from lessonlib.reports.analysis_wording import Forecast
+from lessonlib.reports.diagnosis import Report
+from lessonlib.reports.fit import LinearFit, LogisticFit
+from lessonlib.reports.parts import Item, Shown, part_as_html, part_as_text
+from lessonlib.reports.remedies import describe_change, describe_outcome, what_remains, why_offered
 
 if TYPE_CHECKING:
+    from lessonlib.plots.panel import Panel
     from lessonlib.plots.picture import Bundle
-
-MOST_EXPLAINED, FEW_OF_A_LABEL = 12, 5
-_TABLE_COMMENT = "# Here, table is the DataFrame that was analysed."
-
-
-class Forecast(NamedTuple):
-    """For two labels it is a probability. `extrapolation` says why it is one, or is empty."""
-
-    value: float
-    low: float
-    high: float
-    extrapolation: str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Analysis(TableFit):
-    fit: LinearFit | LogisticFit
-    report: Report
-    notes: tuple[str, ...]
+class Remedy:
+    """A change that has been tried, and helps."""
+
+    _analysis: "Analysis"
+    _trial: Trial
+
+    @property
+    def description(self) -> str:
+        return describe_change(self._analysis._result, self._trial.result)
+
+    @property
+    def outcome(self) -> str:
+        """What it does, as before and after."""
+        outcome = describe_outcome(self._analysis._result, self._trial.result)
+        return f"{why_offered(self._trial)} {outcome}".strip()
+
+    def apply(self) -> "Analysis":
+        """A new analysis. The old one is left as it was."""
+        return self._analysis._followed_by(self._trial.result)
+
+    def __repr__(self) -> str:
+        return f"{self.description} {self.outcome}"
+
+
+class Analysis:
+    """`new` is the case to forecast, with a value for every feature."""
+
+    def __init__(
+        self, result: TableFit, given: Mapping[Any, Any], previous: "Analysis | None"
+    ) -> None:
+        self._result, self._previous = result, previous
+        self._forecast_for(given)
+
+    def _forecast_for(self, given: Mapping[Any, Any]) -> None:
+        for name in given:
+            require_column(name, self._result.formula.features, "feature")
+        self._given, self.new = dict(given), self._result.case(given)
+        row, model = pd.DataFrame([self.new]), self._result.model
+        numbers = model.predict(row)[0], *model.interval(row)[0]
+        reasons = [*self.fit.extrapolation(row), *self._disagreements(row)]
+        value, low, high = map(float, numbers)
+        self.forecast = Forecast(value, low, high, " ".join(filter(None, reasons)))
+
+    def _disagreements(self, row: pd.DataFrame) -> Iterable[str]:
+        columns, features = self._result.columns, self._result.formula.features
+        for recipe in columns.recipes:
+            if not recipe.agrees(read_like(row, columns.original).inputs):
+                name = features[recipe.column]
+                parents = format_list([str(each) for each in self._result.made_from(name)])
+                yield f"In the data {name} follows from {parents}, and would not have this value."
+
+    @property
+    def target(self) -> Hashable:
+        return self._result.formula.target
+
+    @property
+    def formula(self) -> str:
+        return str(self._result.formula)
+
+    @property
+    def ordered(self) -> bool:
+        return self._result.rows.ordered
 
     @property
     def rows_in_table(self) -> int:
-        return self.rows.total
+        return self._result.rows.total
 
     @property
     def rows_used(self) -> int:
-        return len(self.rows.complete)
+        return len(self._result.rows.complete)
 
     @property
     def missing(self) -> Mapping[Hashable, int]:
         """Each column's count of gaps."""
-        return self.rows.missing
+        return self._result.rows.missing
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was done to the rows, or is doubtful about them."""
+        from_reading = self._result.table.attrs.get("notes", ())
+        return (*words.doubts(self._result), *from_reading, *words.notes_on_rows(self._result))
 
     @cached_property
-    def forecast(self) -> Forecast:
-        return Forecast(*self.prediction, *self.fit.extrapolation(pd.DataFrame([self.new])))
+    def fit(self) -> LinearFit | LogisticFit:
+        fit = self._result.model.fit
+        return (LinearFit if isinstance(fit, models.LinearFit) else LogisticFit)(**vars(fit))
+
+    @cached_property
+    def effects(self) -> dict[Hashable, Effect]:
+        """One for each feature that was not made by hand from others."""
+        features = self._result.formula.features
+        return {features[j]: Effect(self.fit, j) for j in free_columns(self._result.columns)}
+
+    @property
+    def classification(self) -> Classification | None:
+        """For two labels, how well the fitted rows are sorted."""
+        return (
+            classify(self.fit._observed.y, self.fit.fitted)
+            if self._result.rows.has_labels
+            else None
+        )
+
+    @property
+    def report(self) -> Report:
+        return Report(**vars(self._result.diagnosis), has_remedies=True)
+
+    @property
+    def held_out(self) -> HeldOut | str:
+        """Where there is no score, it is the reason."""
+        return self._result.held_out
+
+    @property
+    def remedies(self) -> list[Remedy]:
+        """Best first. It is empty when there is nothing to mend, or nothing that would."""
+        return [Remedy(self, trial) for trial in self._trials]
+
+    @cached_property
+    def _trials(self) -> list[Trial]:
+        return find_remedies(self._result)
 
     @property
     def code(self) -> str:
-        """A few lines that do the same, given `table`."""
-        return as_code(self)
+        """A cell that brings back this report, given `table`."""
+        return self._code("table")
+
+    def at(self, new: Mapping[Any, Any]) -> "Analysis":
+        """The same, forecasting for these values. Any feature that is left out keeps its own."""
+        is_stale = {name for name in self._given if new.keys() & self._result.made_from(name)}
+        moved = copy(self)
+        moved._forecast_for({k: v for k, v in self._given.items() if k not in is_stale} | dict(new))
+        return moved
+
+    def revise(self, **changes: Any) -> "Analysis":
+        """A new analysis, one step on. The changes are keywords of `analyse`, such as `formula`."""
+        return self._followed_by(self._result.changed(**changes))
+
+    def undo(self) -> "Analysis":
+        """The analysis before the last remedy or revision."""
+        if self._previous is None:
+            raise ValueError("There is nothing to undo: no remedy or revision has been applied.")
+        return self._previous.at(self._given_for(self._previous._result))
+
+    def _followed_by(self, result: TableFit) -> "Analysis":
+        return Analysis(result, self._given_for(result), self)
+
+    def _given_for(self, result: TableFit) -> dict[Hashable, Any]:
+        return {k: v for k, v in self._given.items() if k in result.formula.features}
+
+    @property
+    def _history(self) -> list[TableFit]:
+        return [*(self._previous._history if self._previous else []), self._result]
+
+    def _code(self, source: str) -> str:
+        case = {k: v for k, v in self.new.items() if k in self.effects or k in self._given}
+        return as_code(source, [each.settings for each in self._history], case)
+
+    # The report
 
     def __repr__(self) -> str:
-        return as_text(self)
+        parts = self._findings(drawn=False) | self._advice() | self._scores() | self._prediction()
+        return "\n\n".join(part_as_text(*part) for part in parts.items())
 
     def _repr_mimebundle_(self, **_: Any) -> "Bundle":
-        html = findings_html(self) + forecast_html(self)
-        return {"text/html": html, "text/plain": repr(self)}, {}
+        return {"text/html": self._as_html("table"), "text/plain": repr(self)}, {}
+
+    def _as_html(self, source: str) -> str:
+        rest = self._advice() | self._scores() | self._prediction() | self._listing(source)
+        return self._findings_html + as_html(rest)
+
+    @cached_property
+    def _findings_html(self) -> str:
+        return as_html(self._findings(drawn=True))
+
+    def _findings(self, *, drawn: bool) -> dict[str, list[Item]]:
+        fit, report, effects = self.fit, self.report, [*self.effects.values()]
+        fitting: list[Item] = [fit._shown_table(), *fit._notes(), *words.effects_in_words(effects)]
+        if drawn:
+            from lessonlib.reports.effect_plots import draw_effects
+
+            picture = cast("Panel", draw_effects(effects)[0])._repr_mimebundle_()[0]["text/html"]
+            fitting.append(Shown("", picture))
+        if sorting := self.classification:
+            classes = fit._observed.classes
+            fitting.append(words.sorting_in_words(sorting, self.target, classes[1]))
+            fitting.append(words.confusion_table(sorting, classes))
+        diagnosis = report._repr_mimebundle_()[0]["text/html"] if drawn else ""
+        return {
+            "The rows": [*self.notes, words.rows_left_out(self._result.rows)],
+            "The fit": fitting,
+            "The diagnosis": [Shown(repr(report), diagnosis)],
+        }
+
+    def _steps(self) -> dict[str, list[Item]]:
+        steps: list[Item] = [
+            f"{number}. {describe_change(*pair)} {describe_outcome(*pair)}"
+            for number, pair in enumerate(pairwise(self._history), 1)
+        ]
+        return {"The steps so far": [*steps, f"The model is now {self.formula}"]} if steps else {}
+
+    def _advice(self) -> dict[str, list[Item]]:
+        offers = [f"[{place}] {remedy!r}" for place, remedy in enumerate(self.remedies)]
+        how = [
+            "Each has been tried. To take the first, call .remedies[0].apply() on this analysis."
+        ]
+        remaining = what_remains(self._result, self._trials)
+        return self._steps() | {"The remedies": [*remaining, *offers, *(how if offers else [])]}
+
+    def _scores(self) -> dict[str, list[Item]]:
+        models = {(each.formula, each.settings.spread) for each in self._history}
+        caveat = [words.FLATTERED] if len(models) > 1 else []
+        return {"The held-out score": [*words.score_in_words(self._result), *caveat]}
+
+    def _prediction(self) -> dict[str, list[Item]]:
+        return {"The forecast": [*words.forecast_in_words(self._result, self.new, self.forecast)]}
+
+    def _listing(self, source: str) -> dict[str, list[Item]]:
+        code = f'<pre style="margin:0;white-space:pre-wrap">{escape(self._code(source))}</pre>'
+        return {"The same in code": [Shown("", code)]}
+
+
+def as_html(parts: Mapping[str, list[Item]]) -> str:
+    return "".join(part_as_html(*part) for part in parts.items())
 
 
 def analyse(
     table: pd.DataFrame,
-    target: Hashable,
-    features: Iterable[Hashable] | str,
+    target: Hashable = None,
+    features: Iterable[Hashable] | str | None = None,
     *,
+    formula: str | None = None,
     new: Mapping[Any, Any] | None = None,
-    ordered: bool = False,
+    ordered: bool | None = None,
+    errors: Literal["classical", "robust"] = "classical",
+    groups: Hashable = None,
+    spread: Iterable[Hashable] | str = (),
+    positive: Any = None,
+    missing: Mapping[Any, Any] | None = None,
+    repeats: Literal["drop", "keep"] | None = None,
 ) -> Analysis:
     """Fit, diagnose and score a model of one column, and forecast for the values in `new`.
 
+    Give a target and features, or a formula such as "log(price) ~ area + I(area**2) + district".
     A target with two values gets logistic regression. Rows with a gap in a chosen column are left
-    out. Any feature that `new` lacks takes a typical value. `ordered` means in time order.
+    out. Any feature that `new` lacks takes a typical value.
+
+    ordered: whether the rows are in time order. By default they are if they have dates.
+    errors: "robust" for standard errors that do not assume equal variance.
+    groups: a column, such as "firm", by which to cluster the errors and to hold rows out.
+    spread: features along which to estimate the noise's SD, and so weight the rows.
+    positive: the label to model, against any others.
+    missing: codes that mean missing, by column, as in {"income": [-999]}.
+    repeats: whether to "drop" or "keep" rows that are exact copies of others.
     """
-    rows = choose_rows(table, target, read_features(table, target, features), ordered)
-    try:
-        fitted = fit_rows(rows, ordered)
-    except ValueError as error:
-        raise ValueError(f"{_left_out(rows)} {error}" if rows.missing else str(error)) from None
-    described = LinearFit if isinstance(fitted.fit, models.LinearFit) else LogisticFit
-    fit = described(**vars(fitted.fit))
-    notes = (*table.attrs.get("notes", ()), *_notes_on(rows))
-    report = diagnose(fit, ordered=ordered)
-    return Analysis(rows, ordered, fit, fitted.held_out, fitted.new, report, notes).at(new or {})
-
-
-def _left_out(rows: Rows) -> str:
-    total, used = rows.total, len(rows.complete)
-    gaps = "; ".join(f"{name}: {count:,}" for name, count in rows.missing.items())
-    line = f"{total - used:,} of the {total:,} rows were left out for missing values ({gaps})."
-    return f"{line} That leaves {used:,}." if rows.missing else f"All {total:,} rows were used."
-
-
-def _notes_on(rows: Rows) -> Iterator[str]:
-    match rows.time_order:
-        case ("reversed", _):
-            yield "The dates run from newest to oldest, so the rows were taken in reverse."
-        case ("sorted", name):
-            yield f"The rows were not in order of {name}, so they were sorted by it."
-            if rows.complete[name].duplicated().mean() >= 0.5:
-                yield (
-                    f"⚠ Several rows share each {name}. If each shop or person has its own series, "
-                    "the check of independence cannot see autocorrelation within it."
-                )
-        case ("left", name):
-            yield (
-                f"⚠ The rows are not in order of {name}, and were taken as they stand. If that is "
-                "their time, sort the table by it."
-            )
-    for name in rows.codes:
-        yield f"{name} is text, so each of its values is a category, and not a number."
-    yield from _nearly_two_valued(rows.complete.iloc[:, -1])
-
-
-def _nearly_two_valued(target: "pd.Series[Any]") -> list[str]:
-    """A stray 2 or 9 among zeros and ones turns a logistic fit into a linear one."""
-    if target.head(1000).nunique() > 5:
-        return []
-    common = target.value_counts().index[:2]
-    others = target[~target.isin(common)]
-    if not 0 < len(others) <= max(1, len(target) // 50):
-        return []
-    return [
-        f"⚠ {target.name} is {common[0]} or {common[1]} in all but {len(others):,} of the rows: "
-        f"row {others.index[0]} is {others.iloc[0]}. If that is a slip or a code for missing, "
-        "correct it, and the fit will be logistic."
-    ]
-
-
-def rows_in_words(analysis: Analysis) -> list[str]:
-    return [*analysis.notes, _left_out(analysis.rows)]
-
-
-def fit_in_words(analysis: Analysis) -> list[str]:
-    """What the coefficients mean, after the first, which the fit's own table explains."""
-    fit = analysis.fit
-    others = [fit.explain(term) for term in fit.terms[2:MOST_EXPLAINED]]
-    unsure = [term for term, p in zip(fit.terms[1:], fit.p_values[1:], strict=True) if p > 0.05]
-    if unsure:
-        names = ", ".join(unsure[:MOST_EXPLAINED]) + (", …" if len(unsure) > MOST_EXPLAINED else "")
-        others.append(f"The data cannot tell these from no effect (p > 0.05): {names}.")
-    return others
-
-
-def score_in_words(analysis: Analysis) -> list[str]:
-    score = analysis.held_out
-    if isinstance(score, str):
-        return [f"There is no score, as part of the rows could not be fitted and tested. {score}"]
-    how, rest = ("the first", "later ones") if analysis.ordered else ("a random", "others")
-    lines = [
-        f"Fitted again to {how} {score.trained:,} rows, and tested on {score.tested:,} {rest}."
-    ]
-    if score.skipped:
-        lines.append(f"It cannot predict {score.skipped:,} more, whose categories it never saw.")
-    if score.accuracy is None:
-        error = format_estimate(score.error) if score.error > 1e-9 * score.baseline else "0"
-        baseline = format_estimate(score.baseline)
-        lines.append(f"Its RMSE is {error}. Always predicting the mean gives {baseline}.")
-    else:
-        lines.append(
-            f"Its log loss is {score.error:.3f}, and it labels {score.accuracy:.0%} correctly. "
-            f"Always predicting the overall share gives {score.baseline:.3f}, and "
-            f"{score.baseline_accuracy:.0%}."
-        )
-    if score.rarer is not None and score.rarer < FEW_OF_A_LABEL:
-        lines.append(
-            f"⚠ Only {score.rarer} of those rows had the rarer label, so this says little."
-        )
-    elif score.error >= score.baseline:
-        lines.append("So on these rows the features did not help.")
-    return lines
-
-
-def forecast_in_words(analysis: Analysis) -> list[str]:
-    fit, (*numbers, extrapolation) = analysis.fit, analysis.forecast
-    # Two digits of the margin are all that mean anything.
-    margin = max((numbers[2] - numbers[1]) / 2, 1e-6 * abs(numbers[0]), 1e-9)
-    places = 1 - int(np.floor(np.log10(margin)))
-    value, low, high = (f"{round(n, places):z,.{max(places, 0)}f}" for n in numbers)
-    case = "; ".join(f"{name} = {_shown(value)}" for name, value in analysis.new.items())
-    if isinstance(fit, LinearFit):
-        claim = f"expect {analysis.target} of {value}. The 95% prediction interval"
-    else:
-        chance = f"the probability that {analysis.target} is {fit.classes[1]}"
-        claim = f"{chance} is {value}. Its 95% confidence interval"
-    lines = [f"With {case}, {claim} is {low} to {high}."]
-    lines.append(
-        f"⚠ Extrapolation: {extrapolation}" if extrapolation else "This is within the data."
-    )
-    if numbers[1] < 0 and analysis.rows.complete[analysis.target].astype(float).min() >= 0:
-        lines.append("⚠ It reaches below zero, and the data never does. Lesson 13 has a remedy.")
-    if broken := sorted(PLAIN_NAMES.get(name, name) for name in analysis.report.violations):
-        lines.append(f"⚠ The interval assumes {format_list(broken)}, which the diagnosis rejects.")
-    return lines
-
-
-def _shown(value: object) -> str:
-    return format_value(value, "number", 7) if isinstance(value, float) else str(plain_value(value))
-
-
-def as_text(analysis: Analysis) -> str:
-    def said(lines: list[str]) -> str:
-        return "\n".join(map(wrap, lines))
-
-    parts = {
-        "The rows": said(rows_in_words(analysis)),
-        "The fit": f"{analysis.fit!r}\n{said(fit_in_words(analysis))}".strip(),
-        "The diagnosis": repr(analysis.report),
-        "The held-out score": said(score_in_words(analysis)),
-        "The forecast": said(forecast_in_words(analysis)),
-    }
-    return "\n\n".join(f"== {title} ==\n{text}" for title, text in parts.items())
-
-
-def findings_html(analysis: Analysis) -> str:
-    """Everything that does not depend on what is to be forecast."""
-    return (
-        html_section("The rows", rows_in_words(analysis))
-        + html_section("The fit", fit_in_words(analysis), analysis.fit._repr_html_())
-        + html_section("The diagnosis", [], analysis.report._repr_mimebundle_()[0]["text/html"])
-        + html_section("The held-out score", score_in_words(analysis))
-    )
-
-
-def forecast_html(analysis: Analysis, reading: str = "") -> str:
-    """`reading` is the line of code that made the table, if that is known."""
-    listing = escape(f"{reading or _TABLE_COMMENT}\n{analysis.code}")
-    return html_section("The forecast", forecast_in_words(analysis)) + html_section(
-        "The same in code", [], f'<pre style="margin:0;white-space:pre-wrap">{listing}</pre>'
-    )
-
-
-def html_section(title: str, lines: list[str], html: str = "") -> str:
-    heading = f'<div style="font-size:1.2em;font-weight:600;margin:14px 0 4px">{title}</div>'
-    words = "".join(f"<div>{escape(line)}</div>" for line in lines)
-    look = 'class="tex2jax_ignore mathjax_ignore" style="max-width:840px;line-height:1.5"'
-    return f"<div {look}>{heading}{html}{words}</div>"
+    chosen = choose_formula(table, target, features, formula)
+    settings = Settings(chosen, ordered, errors, groups, positive=positive, repeats=repeats)
+    result = TableFit.of(table.copy(), settings.changed(spread=spread, missing=missing))
+    return Analysis(result, new or {}, None)

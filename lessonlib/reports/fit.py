@@ -11,74 +11,49 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lessonlib import models
-from lessonlib.formatting import ABOVE_ANY_YEAR, format_number, format_value
-from lessonlib.maths import Array
+from lessonlib.formatting import format_value
 from lessonlib.models.extrapolation import Extrapolation
 from lessonlib.models.fit import Fit
+from lessonlib.reports.effects import explain_term, format_estimate
 
 _Arguments = ParamSpec("_Arguments")
 _Described = TypeVar("_Described", bound="DescribedFit")
-
-# With a minus sign that Python can read, since a fit's figures get copied into code.
-format_estimate = partial(format_number, digits=4, commas_from=ABOVE_ANY_YEAR, minus="-")
+FEW_GROUPS = 20
 
 
 class DescribedFit(Fit):
     def explain(self, term: str | None = None) -> str:
-        """What a term's coefficient means, in a sentence. By default, the first feature's."""
-        features = self._observed.features
-        term = features.names[0] if term is None else term
-        if term not in features.names:
-            raise ValueError(
-                f"There is no feature named {term!r}; there are {list(features.names)}."
-            )
-        encoding = next(encoding for encoding in features.encodings if term in encoding.terms)
-        column = features.names.index(term)
-        coefficient = self.theta[self.has_intercept + column]
-        if encoding.kind == "category":
-            baseline = f"{encoding.levels[0]}" if encoding.has_baseline else "a score of zero"
-            change = f"Having {term}, as against {baseline},"
-        else:
-            step = self._step(features.values[:, column], coefficient)
-            size = format_value(step, "number")
-            change = f"One more unit of {term}" if step == 1 else f"A rise of {size} in {term}"
-            coefficient *= step
-        others = ", with the other features held fixed" if len(features.encodings) > 1 else ""
-        return f"{change} goes with {self._effect(coefficient)}{others}."
+        """What a term or a column goes with, in words. By default, the first."""
+        return explain_term(self, self._observed.features.names[0] if term is None else term)
 
     def extrapolation(self, X_new: ArrayLike) -> list[str]:
         """For each new row, why it lies outside the fitted rows, or "" if it does not."""
         return [_why_outside(found) for found in self.find_extrapolation(X_new)]
 
     def __repr__(self) -> str:
-        return "\n".join([self._shown_table().to_string(), *self._notes()])
+        return "\n".join([self._shown_table().to_string(), *self._notes(), self.explain()])
 
     def _repr_html_(self) -> str:
         # The classes stop MathJax from reading the text between two dollar signs as a formula.
-        notes = "<br>".join(escape(note) for note in self._notes())
+        notes = "<br>".join(escape(note) for note in [*self._notes(), self.explain()])
         html = f"{self._shown_table().to_html()}<p>{notes}</p>"
         return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
 
     @abstractmethod
     def _summary(self) -> str: ...
 
-    @abstractmethod
-    def _effect(self, coefficient: float) -> str: ...
-
-    def _is_readable(self, coefficient: float) -> bool:
-        return True
-
-    def _step(self, values: Array, coefficient: float) -> float:
-        """One unit, unless the feature never changes by that much, or its effect is too slight."""
-        if not (sd := values.std()) or (np.ptp(values) >= 1 and self._is_readable(coefficient)):
-            return 1
-        if np.all((values == values.min()) | (values == values.max())):
-            return float(f"{np.ptp(values):.4g}")  # the only change that it makes
-        return float(10 ** np.floor(np.log10(sd))) if np.ptp(values) < 1 or sd > 1 else 1
-
     def _notes(self) -> list[str]:
-        caveat = [f"No standard errors: {self._why_no_errors}."] if self._why_no_errors else []
-        return [self._summary(), self.explain(), *caveat]
+        if self._why_no_errors:
+            return [self._summary(), f"No standard errors: {self._why_no_errors}."]
+        if not self._sandwich:
+            return [self._summary()]
+        if not (groups := self._sandwich.groups):
+            return [self._summary(), "The standard errors are robust (HC3)."]
+        caveat = " With so few, they may still be too small." if groups < FEW_GROUPS else ""
+        return [
+            self._summary(),
+            f"The standard errors are clustered, in {groups:,} groups.{caveat}",
+        ]
 
     def _shown_table(self) -> pd.DataFrame:
         table = self.table()
@@ -103,10 +78,6 @@ class LinearFit(DescribedFit, models.LinearFit):
         score = "R² is undefined, as y is constant" if np.isnan(r2) else f"R² = {r2:.4f}"
         return f"Predicts {self.target} from {rows:,} rows. RMSE = {rmse}, {score}."
 
-    def _effect(self, coefficient: float) -> str:
-        amount = np.format_float_positional(abs(coefficient), 4, fractional=False, trim="-")
-        return f"{amount} {'less' if coefficient < 0 else 'more'} {self.target} on average"
-
 
 class LogisticFit(DescribedFit, models.LogisticFit):
     def _summary(self) -> str:
@@ -116,15 +87,6 @@ class LogisticFit(DescribedFit, models.LogisticFit):
             f"Predicts {question}, from {len(self._observed.y):,} rows. Log loss = "
             f"{self.log_loss:.4f}."
         )
-
-    def _is_readable(self, coefficient: float) -> bool:
-        """Near 1, or past what a float holds, an odds ratio's own digits would say nothing."""
-        return bool(0.005 < abs(coefficient) < 20)
-
-    def _effect(self, coefficient: float) -> str:
-        readable = self._is_readable(coefficient)
-        factor = f"{np.exp(coefficient):.4g}" if readable else f"exp({coefficient:.4g})"
-        return f"{factor} times the odds that {self.target} is {self.classes[1]}"
 
 
 def _why_outside(found: Extrapolation) -> str:

@@ -1,6 +1,10 @@
-"""Collinearity: which columns nearly follow from the others?"""
+"""Collinearity: which features nearly follow from the others?
 
-from dataclasses import replace
+A feature is judged as a whole, since its own terms, such as x and x², or a category's indicators,
+may resemble each other harmlessly. For the same reason, products of features are left out.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,26 +16,41 @@ from lessonlib.models.fit import inflation_factors
 LARGE_VIF = 10
 
 
-def collinear_terms(columns: Columns) -> dict[str, float]:
-    """Each term whose VIF is large, the largest first."""
-    # With no intercept, one category keeps all its indicators. They add up to 1, harmlessly.
-    baselines = {e.terms[0] for e in columns.encodings if not e.has_baseline}
-    if baselines:
-        kept = [j for j, name in enumerate(columns.names) if name not in baselines]
-        names = tuple(columns.names[j] for j in kept)
-        columns = replace(columns, values=columns.values[:, kept], names=names)
-    try:
-        vif = inflation_factors(columns)
-    except ValueError:
-        vif = _inflation_with_redundancy(columns.values)
-    order = np.argsort(-vif.astype(np.float32), kind="stable")
-    return {columns.names[j]: float(vif[j]) for j in order if vif[j] > LARGE_VIF}
+def collinear_features(columns: Columns) -> dict[str, float]:
+    """Each feature whose VIF is large, the largest first."""
+    if not _large_vifs(columns, columns.uses):  # which spares the search for hand-made columns
+        return {}
+    vifs = _large_vifs(columns, columns.origins)
+    return dict(sorted(vifs.items(), key=lambda item: -np.float32(item[1])))
 
 
-def _inflation_with_redundancy(x: Array) -> Array:
-    """Infinite for the columns that follow exactly from the others, and 1 for a constant one."""
-    vif, varies = np.ones(x.shape[1]), np.ptp(x, axis=0) > 0
-    if varies.any():
-        z = maths.standardise(x[:, varies])
-        vif[varies] = np.linalg.inv(z.T @ z / len(z) + 1e-12 * np.eye(z.shape[1])).diagonal()
-    return np.where(vif > 1e7, np.inf, vif)
+def _large_vifs(columns: Columns, uses: Sequence[frozenset[int]]) -> dict[str, float]:
+    """For several terms, it is the largest VIF of any mixture of them, whatever their coding."""
+    kept = np.array([len(used) == 1 for used in uses]) & (np.ptp(columns.values, axis=0) > 0)
+    owners = np.array([min(used) for used in uses])[kept]
+    if len(set(owners)) < 2:
+        return {}
+    vifs = None
+    if len(set(owners)) == len(uses):
+        try:
+            vifs = inflation_factors(columns)  # which stays accurate when they are huge
+        except ValueError:
+            pass
+    if vifs is None:
+        vifs = _by_owner(maths.standardise(columns.values[:, kept]), owners)
+    names = [columns.encodings[owner].name for owner in dict.fromkeys(owners)]
+    return {name: float(vif) for name, vif in zip(names, vifs, strict=True) if vif > LARGE_VIF}
+
+
+def _by_owner(z: Array, owners: np.ndarray) -> Array:
+    correlations, bases = z.T @ z / len(z), []
+    for owner in dict.fromkeys(owners):
+        sizes, mixtures = np.linalg.eigh(correlations[np.ix_(owners == owner, owners == owner)])
+        basis = np.zeros((len(owners), np.sum(sizes > 1e-10)))
+        basis[owners == owner] = mixtures[:, sizes > 1e-10] / np.sqrt(sizes[sizes > 1e-10])
+        bases.append(basis)
+    whole, ends = np.hstack(bases), np.cumsum([0, *(basis.shape[1] for basis in bases)])
+    inverse = np.linalg.inv(whole.T @ correlations @ whole + 1e-12 * np.eye(ends[-1]))
+    blocks = (inverse[a:b, a:b] for a, b in zip(ends, ends[1:], strict=False))
+    vifs = np.array([np.linalg.eigvalsh(block)[-1] for block in blocks])
+    return np.where(vifs > 1e7, np.inf, vifs)

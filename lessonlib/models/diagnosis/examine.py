@@ -1,14 +1,15 @@
 """From a fit to its diagnosis: run the tests in an order that blames each fault only once."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
+from lessonlib.data.encoding import row_word
 from lessonlib.maths import Array
 from lessonlib.models.diagnosis.autocorrelation import Autocorrelation, check_autocorrelation
-from lessonlib.models.diagnosis.collinearity import collinear_terms
+from lessonlib.models.diagnosis.collinearity import collinear_features
 from lessonlib.models.diagnosis.features import SAMPLE_ROWS, Feature, features_of, with_fitted
 from lessonlib.models.diagnosis.findings import (
     MIN_DF_TO_TEST,
@@ -33,6 +34,7 @@ from lessonlib.models.diagnosis.nonlinearity import (
     retest_by_likelihood,
 )
 from lessonlib.models.diagnosis.normality import check_normality
+from lessonlib.models.diagnosis.odd_values import PileUp, find_pile_up
 from lessonlib.models.diagnosis.regression import Regression
 from lessonlib.models.linear import LinearFit
 from lessonlib.models.logistic import LogisticFit
@@ -58,7 +60,7 @@ class Residuals:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis:
-    """`findings` is keyed by assumption, and `collinear` gives the VIF of each collinear term."""
+    """`findings` is keyed by assumption, and `collinear` gives the VIF of each collinear feature."""
 
     model: Literal["linear", "logistic"]
     target: str
@@ -69,6 +71,8 @@ class Diagnosis:
     outliers: tuple[Outliers, ...]
     collinear: Mapping[str, float]
     residuals: Residuals
+    pile_up: PileUp | None
+    row_word: str  # "row", or "line" if the labels are lines of a file
 
     @property
     def violations(self) -> set[str]:
@@ -84,6 +88,9 @@ def examine(fit: LinearFit | LogisticFit, *, ordered: bool = False) -> Diagnosis
     if not isinstance(ordered, bool | np.bool_):
         raise TypeError("ordered must be True or False. Sort the rows by time before you fit.")
     columns, target = fit._observed.features, Feature(fit.target, fit._observed.y)
+    if transform := fit._observed.transform:  # rounded, since the way back adds error
+        y = transform.back(target.values)
+        target = Feature(transform.target, y.round(11 - int(np.log10(np.abs(y).max()))))
     findings, residuals = (
         _examine_linear(fit, ordered) if isinstance(fit, LinearFit) else _examine_logistic(fit)
     )
@@ -95,8 +102,10 @@ def examine(fit: LinearFit | LogisticFit, *, ordered: bool = False) -> Diagnosis
         findings=dict(zip(THRESHOLDS, findings, strict=True)),
         influential=tuple(most_influential(residuals.cooks_distance, residuals.leverage, columns)),
         outliers=tuple(find_outliers([*residuals.features, target], columns)),
-        collinear=collinear_terms(columns),
+        collinear=collinear_features(columns),
         residuals=residuals,
+        pile_up=find_pile_up(target.values),
+        row_word=row_word(columns.rows),
     )
 
 
@@ -141,7 +150,25 @@ def _check_assumptions(
             noise = _check_noise(model, features, ordered)[0]
     is_frail = bool(tests) and rests_on_one_row(tests[0], model)
     linearity = check_nonlinearity(tests, model.df_resid, rests_on_one_row=is_frail)
-    return [linearity, *noise]
+    return _without_contradiction([linearity, *noise], model, features)
+
+
+def _without_contradiction(
+    findings: list[Finding], model: Regression, features: tuple[Feature, ...]
+) -> list[Finding]:
+    """The plots do not allow for an earlier fault, so withhold any pass that they contradict."""
+    as_plotted: list[Callable[[], Finding]] = [
+        lambda: check_autocorrelation(model),
+        lambda: check_heteroscedasticity(model, features)[0],
+        lambda: check_normality(model),
+    ]
+    results = findings[:1]
+    for finding, check in zip(findings[1:], as_plotted, strict=True):
+        follows_a_fault = any(earlier.status == "violated" for earlier in results)
+        is_pass = finding.status == "no sign of trouble"
+        is_contradicted = follows_a_fault and is_pass and check().status == "violated"
+        results.append(Untested("not judged", "earlier fault") if is_contradicted else finding)
+    return results
 
 
 def _check_noise(

@@ -53,19 +53,16 @@ class Feature:
 
 
 def features_of(columns: Columns) -> tuple[Feature, ...]:
-    """One for each of the user's columns, with a category's indicators put back together."""
-    features, start = [], 0
-    for encoding in columns.encodings:
-        block = columns.values[:, start : start + len(encoding.terms)]
-        start += len(encoding.terms)
-        if encoding.kind == "category":
-            codes = block @ np.arange(encoding.has_baseline, len(encoding.levels))
-            features.append(Feature(encoding.name, codes, tuple(map(str, encoding.levels))))
-        else:
-            is_date = encoding.kind == "date"
-            name = encoding.name if is_date else encoding.terms[0]
-            features.append(Feature(name, np.ascontiguousarray(block[:, 0]), is_date=is_date))
-    return tuple(features)
+    """One for each of the user's columns, whatever terms it is in."""
+    return tuple(
+        Feature(
+            encoding.terms[0] if encoding.kind == "duration" else encoding.name,
+            np.ascontiguousarray(values),
+            tuple(map(str, encoding.levels)),
+            encoding.kind == "date",
+        )
+        for encoding, values in zip(columns.encodings, columns.inputs.T, strict=True)
+    )
 
 
 def with_fitted(features: tuple[Feature, ...], fitted: Array) -> tuple[Feature, ...]:

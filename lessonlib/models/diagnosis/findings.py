@@ -17,6 +17,8 @@ Reason = Literal[
     "only groups",
     "constant features",
     "labels",
+    "doubtful rows",
+    "earlier fault",
 ]
 
 # Residual degrees of freedom, which are rows less parameters.

@@ -50,7 +50,7 @@ def check_heteroscedasticity(
     first = test = _clearest_change(model.studentised, remaining, rows)
     sd, suspects, ratios = np.ones(len(model.residuals)), [], []
     while test.p_value < THRESHOLD.alpha:
-        factor, ratio = _estimate_sd(test.feature, np.abs(model.studentised) / sd[rows], rows)
+        factor, ratio = estimate_sd(test.feature, np.abs(model.studentised) / sd[rows], rows)
         ratios.append(ratio)
         if ratio < THRESHOLD.min_size:
             break
@@ -148,7 +148,20 @@ def _bartlett(scores: Array, squares: Array, feature: Feature, rows: Rows) -> Sp
     return SpreadTest(feature, "by group", float(chi2.sf(statistic, df)), float(strength))
 
 
-def _estimate_sd(feature: Feature, sizes: Array, rows: Rows) -> tuple[Array, float]:
+def spread_parameters(feature: Feature) -> int:
+    """How many `estimate_sd` uses, beyond the common factor."""
+    return (
+        len(np.unique(feature.values)) - 1
+        if feature.is_grouping
+        else _knots(len(feature.values)) + 1
+    )
+
+
+def _knots(rows: int) -> int:
+    return int(np.clip(rows // 80, 1, 5))
+
+
+def estimate_sd(feature: Feature, sizes: Array, rows: Rows) -> tuple[Array, float]:
     """Each row's SD up to a common factor, and the widest over the narrowest.
 
     `sizes` holds the absolute residuals of `rows`.
@@ -173,7 +186,7 @@ def _sd_by_curve(feature: Feature, sizes: Array, rows: Rows) -> Array:
     """The log of the SD is a linear spline in the feature, fitted by Poisson's quasi-likelihood."""
     from scipy.optimize import minimize
 
-    pieces = feature.spline(knots=int(np.clip(len(sizes) // 80, 1, 5)), degree=1)
+    pieces = feature.spline(knots=_knots(len(sizes)), degree=1)
     sample = sample_of(len(sizes))
     # A fifth of an average row joins each piece, so that one with few rows cannot seem noiseless.
     design = np.hstack([pieces[:, rows][:, sample], np.eye(len(pieces))])

@@ -9,6 +9,7 @@ from lessonlib import maths
 from lessonlib.data.inputs import Columns
 from lessonlib.maths import Array
 from lessonlib.models.diagnosis.features import Feature, sample_of
+from lessonlib.models.diagnosis.odd_values import find_codes
 from lessonlib.models.diagnosis.regression import Regression
 
 MAX_INFLUENTIAL_ROWS = 3
@@ -27,13 +28,17 @@ class InfluentialRow(NamedTuple):
 
 
 class Outliers(NamedTuple):
-    """`label` and `value` are the furthest of `rows` outliers. `middle` bounds the middle 90%."""
+    """`label` and `value` are the furthest of `rows` outliers. `middle` bounds the middle 90%.
+
+    If the value `is_code`, all those rows have it, and `middle` bounds the ordinary values.
+    """
 
     feature: Feature
     label: Hashable
     value: float
     rows: int
     middle: tuple[float, float]
+    is_code: bool = False
 
 
 def cooks_distances(model: Regression) -> Array:
@@ -67,6 +72,11 @@ def find_outliers(features: Iterable[Feature], columns: Columns) -> Iterator[Out
     for feature in features:
         x = feature.values
         if feature.is_grouping or len(x) < MIN_ROWS_FOR_OUTLIERS:
+            continue
+        if not feature.is_date and (codes := find_codes(x)):
+            for value, count, *rest in codes:
+                label = _label(np.argmax(x == value), columns)
+                yield Outliers(feature, label, value, count, (rest[0], rest[1]), is_code=True)
             continue
         low, high = np.quantile(x[sample_of(len(x))], [0.05, 0.95], method="nearest").tolist()
         limit = OUTLIER_WIDTHS * (high - low)

@@ -16,12 +16,12 @@ _MARKS_AND_COLOURS = {
 }
 
 
-def as_text(diagnosis: Diagnosis) -> str:
+def as_text(diagnosis: Diagnosis, has_remedies: bool) -> str:
     opening = map(wrap, [title(diagnosis), headline(diagnosis), *notes(diagnosis)])
-    return "\n\n".join(["\n".join(opening), *map(_text_section, sections(diagnosis))])
+    return "\n\n".join(["\n".join(opening), *map(_text_section, sections(diagnosis, has_remedies))])
 
 
-def as_html(diagnosis: Diagnosis, picture: str) -> str:
+def as_html(diagnosis: Diagnosis, has_remedies: bool, picture: str) -> str:
     # Inline styles survive in an untrusted notebook. The classes keep MathJax off any "$".
     opening = "".join(
         f"<div>{escape(line)}</div>" for line in (headline(diagnosis), *notes(diagnosis))
@@ -29,7 +29,7 @@ def as_html(diagnosis: Diagnosis, picture: str) -> str:
     return (
         '<div class="tex2jax_ignore mathjax_ignore" style="max-width:840px;line-height:1.5">'
         f"<div><strong>{escape(title(diagnosis))}</strong></div>{opening}<div>{picture}</div>"
-        f"{''.join(map(_html_section, sections(diagnosis)))}</div>"
+        f"{''.join(map(_html_section, sections(diagnosis, has_remedies)))}</div>"
     )
 
 

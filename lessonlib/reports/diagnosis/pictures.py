@@ -114,7 +114,7 @@ def _label_steps(axes: list[Axes], diagnosis: Diagnosis, features: list[Feature]
     for ax in axes:
         _fit_long_numbers(ax)
     for feature, ax in zip(features, axes[1:], strict=False):
-        _label_feature(feature, ax)
+        label_feature(feature, ax)
     for name, ax in zip([FITTED, *(feature.name for feature in features)], axes, strict=False):
         _point_out_faults(diagnosis, name, ax)
     if diagnosis.residuals.cooks_distance is not None:
@@ -139,7 +139,7 @@ def _fit_long_numbers(ax: Axes) -> None:
         ax.locator_params(axis="x", nbins=4 if max(-low, high) < 100_000 else 3)
 
 
-def _label_feature(feature: Feature, ax: Axes) -> None:
+def label_feature(feature: Feature, ax: Axes) -> None:
     ax.set_xlabel(feature.name)
     if feature.is_date:
         locator = AutoDateLocator(minticks=3, maxticks=6)
@@ -162,7 +162,7 @@ def _name_the_tallest(diagnosis: Diagnosis, ax: Axes) -> None:
     if rows:
         is_left = rows[0].position < len(diagnosis.residuals.values) / 2
         ax.annotate(
-            f"row {_cut(row_label(rows[0].label))}",
+            f"{diagnosis.row_word} {_cut(row_label(rows[0].label))}",
             (rows[0].position + 1, rows[0].cooks_distance),
             xytext=(0, 6),
             textcoords="offset points",

@@ -26,10 +26,12 @@ if TYPE_CHECKING:
 class Report(Diagnosis):
     """A diagnosis that shows itself. It neither draws nor loads matplotlib until then."""
 
+    has_remedies: bool = False  # whether it is part of an analysis, which offers them
+
     @property
     def verdicts(self) -> Mapping[str, Assessment]:
         """For each assumption, its finding in words."""
-        return assessments(self)
+        return assessments(self, self.has_remedies)
 
     @property
     def strays(self) -> tuple[WordedOutliers, ...]:
@@ -38,7 +40,7 @@ class Report(Diagnosis):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Remarks on ridge and weights."""
+        """Remarks on ridge, weights, and a target that piles up at a limit."""
         return notes(self)
 
     def figure(self) -> "Figure":
@@ -48,11 +50,14 @@ class Report(Diagnosis):
         return cast("Figure", draw_steps(self)[0].figure)
 
     def __repr__(self) -> str:
-        return as_text(self)
+        return as_text(self, self.has_remedies)
 
     def _repr_mimebundle_(self, **_: Any) -> "Bundle":
         data, metadata = cast("Panel", self.figure().axes[0])._repr_mimebundle_()
-        words = {"text/html": as_html(self, data["text/html"]), "text/plain": repr(self)}
+        words = {
+            "text/html": as_html(self, self.has_remedies, data["text/html"]),
+            "text/plain": repr(self),
+        }
         return data | words, metadata
 
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lessonlib.formatting import format_list, format_number, format_value
+from lessonlib.formatting import format_list, format_number, format_p, format_value
 from lessonlib.models.diagnosis import Diagnosis
 from lessonlib.models.diagnosis.autocorrelation import Autocorrelation
 from lessonlib.models.diagnosis.collinearity import LARGE_VIF
@@ -111,6 +111,7 @@ _WHY_UNTESTED: dict[Reason, str] = {
     "constant target": "The target never changes, so there is no noise to judge.",
     "exact fit": "The fit is exact, so there is no noise to judge.",
     "negligible noise": "The residuals are almost all curve. Mend that first.",
+    "doubtful rows": "Codes and repeated rows can pass for any fault, so settle those first.",
     "equal residuals": "The residuals are all the same.",
     "needs penalty": "The test needs the fit without its penalty, and there is none: the classes "
     "are separated, or some columns are redundant.",
@@ -120,9 +121,17 @@ _WHY_UNTESTED: dict[Reason, str] = {
 }
 
 
-def assessments(diagnosis: Diagnosis) -> dict[str, Assessment]:
+def assessments(diagnosis: Diagnosis, has_remedies: bool = False) -> dict[str, Assessment]:
+    """An analysis `has_remedies` of its own, which have been tried, in place of general advice."""
     results: dict[str, Assessment] = {}
     for name, finding in diagnosis.findings.items():
+        faults = [key for key, each in results.items() if each.is_violated]
+        earlier = format_list([_PHRASES[key].fault for key in faults])
+        if isinstance(finding, Untested) and finding.reason == "earlier fault":
+            why = f"The plots show a fault here, but it may be only the mark of {earlier}."
+            first = PLAIN_NAMES.get(faults[0], faults[0])
+            results[name] = Assessment(finding.status, f"{why} Mend {first} first.")
+            continue
         if isinstance(finding, Untested):
             is_labels = finding.reason == "labels"
             why = _PHRASES[name].for_labels if is_labels else _WHY_UNTESTED[finding.reason]
@@ -131,8 +140,12 @@ def assessments(diagnosis: Diagnosis) -> dict[str, Assessment]:
         summary, evidence, remedy = _describe(finding, diagnosis.model == "logistic")
         if finding.status != "violated":
             summary, remedy = _why_no_violation(name, finding), ""
-        if earlier := [_PHRASES[key].fault for key, each in results.items() if each.is_violated]:
-            evidence += f" Unlike the plots, this allows for {format_list(earlier)}."
+        elif has_remedies:
+            remedy = "See the remedies."
+        elif diagnosis.pile_up and name != "independence":
+            remedy = "Read the note above on the pile-up, which can cause this."
+        if earlier:
+            evidence += f" Unlike the plots, this allows for {earlier}."
         numbers = finding.p_value, finding.size, finding.suspects
         results[name] = Assessment(finding.status, summary, evidence, remedy, *numbers)
     return results
@@ -162,12 +175,6 @@ def _why_no_violation(name: str, finding: Tested) -> str:
         needed = f"p < {format_number(alpha)}"
         return f"There is a hint, but among so many tests it takes {needed} to count."
     return _PHRASES[name].no_fault
-
-
-def _p_value(p_value: float) -> str:
-    if p_value < 0.0001:
-        return "p < 0.0001"
-    return "p > 0.99" if p_value > 0.99 else f"p = {format_number(round(p_value, 4), 2)}"
 
 
 def _rounded(value: float, decimals: int = 2) -> str:
@@ -219,7 +226,7 @@ def _term_name(term: Term) -> str:
 def _term_result(test: TermTest) -> str:
     name, value, _ = test.statistic
     parts = ["a perfect fit" if np.isinf(value) else f"{name} = {_rounded(value)}"]
-    parts.append(_p_value(test.p_value))
+    parts.append(format_p(test.p_value))
     allowances = ["for the faults in the noise"] if test.allows_for_noise else []
     if test.comparisons > 1 and test.p_value >= 0.0001:
         allowances.append("for the other shapes tried")
@@ -272,7 +279,7 @@ def _autocorrelation(finding: Autocorrelation) -> tuple[str, str, str]:
         f"The residuals {runs if finding.rho > 0 else swings}.",
         f"Durbin–Watson is {_rounded(finding.durbin_watson)}, where 2 means no echo, and "
         f"neighbours have a correlation of {_rounded(finding.correlation)}{bias} "
-        f"({finding.test} test, {_p_value(finding.p_value)}).",
+        f"({finding.test} test, {format_p(finding.p_value)}).",
         "Add columns for any trend or season. If the echo remains, use generalised least squares, "
         "such as GLSAR in statsmodels.",
     )
@@ -293,7 +300,7 @@ def _heteroscedasticity(finding: Heteroscedasticity) -> tuple[str, str, str]:
     summary = f"The spread of the residuals {_PATTERNS[finding.pattern]} {finding.feature}."
     if others := finding.suspects[1:]:
         summary += f" It also changes with {format_list(others)}."
-    where = f"along {finding.feature} ({finding.test} test, {_p_value(finding.p_value)})"
+    where = f"along {finding.feature} ({finding.test} test, {format_p(finding.p_value)})"
     if (ratio := finding.size) is None:
         evidence = f"The nearest thing to a funnel is {where}."
     else:
@@ -301,7 +308,7 @@ def _heteroscedasticity(finding: Heteroscedasticity) -> tuple[str, str, str]:
         evidence = f"The widest SD is {times} times the narrowest, {where}."
     remedy = (
         "If the spread grows with a positive target, fit its log or root. Or pass weights=, in "
-        "proportion to 1 / variance. Or keep the line, and use robust standard errors."
+        'proportion to 1 / variance. Or keep the line, and pass errors="robust".'
     )
     return summary, evidence, remedy
 
@@ -331,7 +338,7 @@ def _non_normality(finding: NonNormality) -> tuple[str, str, str]:
     evidence = (
         f"Skewness is {_rounded(finding.skewness)} and excess kurtosis (the weight of the tails) "
         f"is {_rounded(finding.excess_kurtosis)}; a bell curve has 0 for both "
-        f"({finding.test} test, {_p_value(finding.p_value)})."
+        f"({finding.test} test, {format_p(finding.p_value)})."
     )
     return f"The residuals {shape}.", evidence, remedy
 
@@ -360,8 +367,10 @@ def headline(diagnosis: Diagnosis) -> str:
         sentences.append(f"For {format_list(untested)}, the rows are too few to tell.")
     if _has_a_dominant_row(diagnosis):
         sentences.append("At least one row has a large say in the fit.")
-    if names := [outliers.feature.name for outliers in diagnosis.outliers[:MOST_COLUMNS]]:
-        sentences.append(f"Check the far-off values in {format_list(names)} before anything else.")
+    if names := [*dict.fromkeys(each.feature.name for each in diagnosis.outliers[:MOST_COLUMNS])]:
+        sentences.insert(
+            0, f"Check the far-off values in {format_list(names)} before anything else."
+        )
     if diagnosis.collinear:
         sentences.append("Some columns are collinear.")
     return " ".join(sentences) or "No assumption could be tested."
@@ -378,13 +387,28 @@ def notes(diagnosis: Diagnosis) -> tuple[str, ...]:
             "Each residual is multiplied by the root of its weight, which should even out the "
             "noise."
         )
+    if diagnosis.pile_up and diagnosis.violations:
+        remarks.append(describe_pile_up(diagnosis))
     return tuple(remarks)
 
 
-def sections(diagnosis: Diagnosis) -> list[Section]:
-    assumptions = [_assumption(name, each) for name, each in assessments(diagnosis).items()]
+def describe_pile_up(diagnosis: Diagnosis) -> str:
+    assert diagnosis.pile_up
+    (value, rows), total = diagnosis.pile_up, len(diagnosis.residuals.values)
+    return (
+        f"In {rows:,} of the {total:,} rows the target is exactly {format_value(value, 'number')}, "
+        "and it never goes beyond. No transform can spread out such a pile-up. Model whether a "
+        "row is at that limit with logistic regression, and then the amount for the other rows."
+    )
+
+
+def sections(diagnosis: Diagnosis, has_remedies: bool = False) -> list[Section]:
+    verdicts = assessments(diagnosis, has_remedies)
+    assumptions = [_assumption(name, each) for name, each in verdicts.items()]
+    if has_remedies:
+        assumptions = [section._replace(asides=()) for section in assumptions]
     outliers = [_outliers(diagnosis)] if diagnosis.outliers else []
-    return [*assumptions, _influence(diagnosis), *outliers, _collinearity(diagnosis)]
+    return [*outliers, *assumptions, _influence(diagnosis), _collinearity(diagnosis)]
 
 
 def row_label(label: Hashable) -> str:
@@ -393,7 +417,7 @@ def row_label(label: Hashable) -> str:
 
 
 def word_outliers(outliers: Outliers) -> WordedOutliers:
-    feature, label, value, rows, (low, high) = outliers
+    feature, label, value, rows, (low, high), _ = outliers
     digits = 2 + int(np.log10(1 + max(abs(low), abs(high)) / (high - low)))  # to tell them apart
     bulk = f"{_value_of(feature, low, digits)} to {_value_of(feature, high, digits)}"
     return WordedOutliers(feature.name, label, _value_of(feature, value, 7), rows, bulk)
@@ -423,7 +447,8 @@ def _influence(diagnosis: Diagnosis) -> Section:
         return Section(heading, "not judged", "unknown", f"There are no Cook's distances: {cause}.")
     if not rows:
         return Section(heading, "none", "good", "No row has a Cook's distance above 4/n.")
-    details = tuple((f"Row {row_label(row.label)}", _influence_of(row)) for row in rows)
+    word = diagnosis.row_word.capitalize()
+    details = tuple((f"{word} {row_label(row.label)}", _influence_of(row)) for row in rows)
     if not _has_a_dominant_row(diagnosis):
         summary = (
             f"No Cook's distance is above {large}. These are the largest; even in healthy data, "
@@ -444,9 +469,12 @@ def _influence_of(row: InfluentialRow) -> str:
 
 def _outliers(diagnosis: Diagnosis) -> Section:
     details = []
-    for column, label, value, rows, bulk in map(word_outliers, diagnosis.outliers[:MOST_COLUMNS]):
-        furthest = f"Row {row_label(label)} is {value}, where nine in ten lie from {bulk}."
-        count = f" In all, {format_number(rows)} rows are far off." if rows > 1 else ""
+    for outliers in diagnosis.outliers[:MOST_COLUMNS]:
+        column, label, value, rows, bulk = word_outliers(outliers)
+        others, state = ("the others", value) if outliers.is_code else ("nine in ten", "far off")
+        row = f"{diagnosis.row_word.capitalize()} {row_label(label)}"
+        furthest = f"{row} is {value}, where {others} lie from {bulk}."
+        count = f" In all, {format_number(rows)} rows are {state}." if rows > 1 else ""
         details.append((column, furthest + count))
     summary = "A few such rows can steer the fit and the verdicts, and hide from Cook's distance."
     advice = (
@@ -469,8 +497,7 @@ def _collinearity(diagnosis: Diagnosis) -> Section:
         f"{format_list(shown)}.",
         "What it harms": "Their coefficients are uncertain, and hard to tell apart. Predictions "
         "for rows like these are not harmed.",
-        "What to try": "Drop some, combine them, or use ridge. A feature and its own square are "
-        "often collinear: keep both, and subtract the mean before squaring.",
+        "What to try": "If you need their separate effects, drop some, combine them, or use ridge.",
     }
     summary = "Some columns nearly follow from the others."
     return Section(heading, "worth a look", "look", summary, tuple(details.items()))

@@ -1,0 +1,50 @@
+"""How well probabilities sort rows into two labels."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lessonlib.maths import Array
+
+THRESHOLD = 0.5
+
+
+class Classification(NamedTuple):
+    """The confusion matrix at a threshold of 0.5, and the AUC. A share of nothing is NaN."""
+
+    true_negatives: int
+    false_positives: int
+    false_negatives: int
+    true_positives: int
+    auc: float
+
+    @property
+    def confusion_matrix(self) -> np.ndarray:
+        """A row for each true label, and a column for each prediction, the positive one last."""
+        return np.reshape(self[:4], (2, 2))
+
+    @property
+    def accuracy(self) -> float:
+        return _share(self.true_negatives + self.true_positives, int(sum(self[:4])))
+
+    @property
+    def recall(self) -> float:
+        return _share(self.true_positives, self.true_positives + self.false_negatives)
+
+    @property
+    def precision(self) -> float:
+        return _share(self.true_positives, self.true_positives + self.false_positives)
+
+
+def classify(y: Array, p: Array) -> Classification:
+    from scipy.stats import rankdata
+
+    counts = np.bincount((2 * y + (p >= THRESHOLD)).astype(int), minlength=4).tolist()
+    ones = int(y.sum())
+    # The AUC is the share of pairs, one row of each label, that are put in the right order.
+    right_pairs = rankdata(p)[y == 1].sum() - ones * (ones + 1) / 2
+    return Classification(*counts, auc=_share(right_pairs, ones * (len(y) - ones)))  # type: ignore[misc]
+
+
+def _share(part: float, whole: int) -> float:
+    return float(part / whole) if whole else np.nan

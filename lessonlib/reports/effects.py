@@ -1,0 +1,200 @@
+"""What each of the user's columns goes with, in words."""
+
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from lessonlib.data.derived import origins
+from lessonlib.data.encoding import Encoding
+from lessonlib.formatting import ABOVE_ANY_YEAR, format_list, format_number, format_p, format_value
+from lessonlib.maths import Array
+from lessonlib.models.effects import Effect, Others, free_columns
+from lessonlib.models.fit import Fit, JointTest
+from lessonlib.models.logistic import LogisticFit
+
+MOST_LEVELS, MOST_SETTINGS = 6, 4
+
+# With a minus sign that Python can read, since a fit's figures get copied into code.
+format_estimate = partial(format_number, digits=4, commas_from=ABOVE_ANY_YEAR, minus="-")
+
+
+def explain_term(fit: Fit, term: str) -> str:
+    """A term that shares a column with others has no meaning alone, so the column is explained."""
+    columns = fit._observed.features
+    names = [encoding.name for encoding in columns.encodings]
+    if term not in columns.names and term not in names:
+        raise ValueError(f"There is no feature named {term!r}; there are {list(columns.names)}.")
+    place = columns.names.index(term) if term in columns.names else None
+    if place is None:
+        used = origins(columns.recipes, names.index(term))
+    else:
+        used = columns.origins[place]
+    effect = Effect(fit, min(used))
+    encoding = effect.encoding
+    if place is None or not encoding.levels or effect.partners or columns.design:
+        return " ".join(explain_effect(Effect(fit, column)) for column in sorted(used))
+    baseline = f"{encoding.levels[0]}" if encoding.has_baseline else "a score of zero"
+    change = fit.theta[fit.has_intercept + place]
+    if fit._observed.transform:
+        change = effect.changes([0, encoding.terms.index(term) + 1])[0]
+    return f"Having {term}, as against {baseline}, goes with {_amount(fit, change)}{_rest(effect)}."
+
+
+def explain_effect(effect: Effect) -> str:
+    name, partners = effect.encoding.name, [Effect(effect.fit, k) for k in effect.partners]
+    subject, stretches = _stretches(effect)
+    if partners and len(stretches) == 1:
+        ((_, points, scale),), (first, *others) = stretches, partners
+        amounts = [
+            f"{_change(effect, points, scale, {first.column: value})} where {where}"
+            for value, where in settings_of(first)
+        ]
+        claim = f"{subject} goes with {format_list(amounts)}"
+        return f"The effect of {name} depends on {_names(partners)}. {claim}{_at(others)}."
+    amounts = [f"{_change(effect, *numbers)} {where}".strip() for where, *numbers in stretches]  # type: ignore[arg-type]
+    claim = f"{subject} goes with {format_list(amounts)}"
+    if partners:
+        return f"{claim}{_at(partners)}. Its effect depends on {_names(partners)}."
+    is_curved = len(stretches) > 1 and not effect.encoding.levels
+    opening = f"The effect of {name} is not the same all along. " if is_curved else ""
+    return f"{opening}{claim}{_rest(effect)}."
+
+
+def describe_test(test: JointTest) -> str:
+    if np.isnan(test.statistic):
+        return "they cannot be tested together"
+    return f"{test.name} = {format_number(round(test.statistic, 2), 5)}, {format_p(test.p_value)}"
+
+
+def settings_of(partner: Effect) -> list[tuple[float, str]]:
+    """A few values at which to show what interacts with this column, each with its wording."""
+    name, values = partner.encoding.name, partner.values
+    if partner.is_grouping:
+        levels, counts = np.unique(values, return_counts=True)
+        common = np.sort(levels[np.argsort(-counts, kind="stable")[:MOST_SETTINGS]])
+        return [(value, f"{name} is {_value(partner.encoding, value)}") for value in common]
+    low, _, high = _landmarks(values)
+    middle = (
+        f"{name} is {_value(partner.encoding, partner.typical, _digits(values) + 1)} (its mean)"
+    )
+    ends = [(value, f"{name} is {_value(partner.encoding, value)}") for value in (low, high)]
+    return sorted([*ends, (partner.typical, middle)])
+
+
+def _stretches(effect: Effect) -> tuple[str, list[tuple[str, Array, float]]]:
+    """What changes. Then for each change: where it is, its two ends, and what to multiply it by."""
+    encoding, grid = effect.encoding, effect.grid
+    if encoding.levels:
+        first, *rest = encoding.levels
+        if len(rest) == 1:
+            return f"Having {encoding.name} = {rest[0]}, as against {first},", [("", grid, 1)]
+        shown = list(range(1, len(grid)))
+        if len(grid) > MOST_LEVELS:  # only the extremes
+            heights = np.cumsum(effect.changes(grid))
+            shown = sorted({1 + int(heights.argmin()), 1 + int(heights.argmax())})
+        note = f" (the extremes of {len(grid)} levels)" if len(grid) > MOST_LEVELS else ""
+        levels = [(f"for {encoding.levels[k]}", grid[[0, k]], 1.0) for k in shown]
+        return f"As against {first}, {encoding.name}{note}", levels
+    name, ends = encoding.terms[0], grid[[0, -1]]
+    is_straight = effect.is_grouping or effect.is_straight()
+    if not is_straight and effect.is_straight(in_log=True):
+        return f"A rise of 10% in {name}", [("", ends, np.log(1.1) / np.log(ends[1] / ends[0]))]
+    if not np.ptp(ends):  # a constant column, which stands in for the intercept
+        ends = ends + np.array([0, 1])
+    step = _step(effect, effect.changes(ends)[0] / np.ptp(ends))
+    size = format_value(step, "number")
+    subject = f"One more unit of {name}" if step == 1 else f"A rise of {size} in {name}"
+    if is_straight:
+        return subject, [("", ends, step / np.ptp(ends))]
+    return subject, [
+        (
+            f"between {_value(encoding, a)} and {_value(encoding, b)}",
+            np.array([a, b]),
+            step / (b - a),
+        )
+        for a, b in pairwise(np.unique(_landmarks(effect.values)))
+    ]
+
+
+def _landmarks(values: Array) -> Array:
+    """Round values near the bottom, middle and top."""
+    points = np.quantile(values, [0.05, 0.5, 0.95])
+    if points[0] == points[-1]:
+        points[[0, -1]] = values.min(), values.max()
+    places = 0 if np.all(values % 1 == 0) else 9
+    places = min(places, 1 - int(np.floor(np.log10(np.ptp(points)))))
+    return np.clip(points.round(places), values.min(), values.max())
+
+
+def _digits(values: Array) -> int:
+    return 2 + int(np.log10(1 + np.abs(values).max() / (np.ptp(values) or 1)))
+
+
+def _step(effect: Effect, slope: float) -> float:
+    """One unit, unless the feature never changes by that much, or its effect is too slight."""
+    values, is_logistic = effect.values, isinstance(effect.fit, LogisticFit)
+    is_readable = _is_readable_as_odds(slope) or not is_logistic
+    if not (sd := values.std()) or (np.ptp(values) >= 1 and is_readable):
+        return 1
+    if effect.is_grouping:
+        return float(f"{np.ptp(values):.4g}")  # the only change that it makes
+    return float(10 ** np.floor(np.log10(sd))) if np.ptp(values) < 1 or sd > 1 else 1
+
+
+def _is_readable_as_odds(change: float) -> bool:
+    """Near 1, or past what a float holds, an odds ratio's own digits would say nothing."""
+    return bool(0.005 < abs(change) < 20)
+
+
+def _change(effect: Effect, ends: Array, scale: float, others: Others | None = None) -> str:
+    return _amount(effect.fit, effect.changes(ends, others)[0] * scale)
+
+
+def _amount(fit: Fit, change: float) -> str:
+    if np.isnan(change):
+        return "a change that cannot be worked out"
+    if isinstance(fit, LogisticFit):
+        is_readable = _is_readable_as_odds(change)
+        factor = (
+            format_estimate(np.exp(change)) if is_readable else f"exp({format_estimate(change)})"
+        )
+        return f"{factor} times the odds that {fit.target} is {fit.classes[1]}"
+    way, transform = "less" if change < 0 else "more", fit._observed.transform
+    if transform and transform.is_logarithm:
+        return f"{format_number(100 * abs(np.expm1(change)))}% {way} {transform.target}"
+    amount = np.format_float_positional(abs(change), 4, fractional=False, trim="-")
+    return f"{amount} {way} {transform.target if transform else fit.target}"
+
+
+def _rest(effect: Effect) -> str:
+    """What the other columns do meanwhile."""
+    fit, columns = effect.fit, effect.fit._observed.features
+    transform = fit._observed.transform
+    average = "" if transform or isinstance(fit, LogisticFit) else " on average"
+    recipes = [r for r in columns.recipes if effect.column in origins(columns.recipes, r.column)]
+    if made := [columns.encodings[recipe.column].name for recipe in recipes]:
+        return f"{average}, as {format_list(made)} {'change' if made[1:] else 'changes'} with it"
+    if len(free_columns(columns)) == 1:
+        return average
+    is_local = transform and not transform.is_logarithm
+    return f"{average}, with the other features {'at typical values' if is_local else 'held fixed'}"
+
+
+def _at(partners: list[Effect]) -> str:
+    settings = [
+        f"{each.encoding.name} is "
+        + (f"{_value(each.encoding, each.typical)}" if each.encoding.levels else "at its mean")
+        for each in partners
+    ]
+    return f", when {format_list(settings)}" if settings else ""
+
+
+def _names(effects: list[Effect]) -> str:
+    return format_list([effect.encoding.name for effect in effects])
+
+
+def _value(encoding: Encoding, value: float, digits: int = 10) -> str:
+    if encoding.levels:
+        return str(encoding.decode(value))
+    return format_value(value, encoding.kind, digits)

@@ -1,0 +1,172 @@
+"""A change to an analysis in words: what it is, and what it does."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from lessonlib.data.formula import ALIAS, Formula
+from lessonlib.formatting import format_list, format_number, format_value
+from lessonlib.models.analysis import TableFit
+from lessonlib.models.diagnosis.findings import THRESHOLDS
+from lessonlib.models.diagnosis.nonlinearity import Nonlinearity
+from lessonlib.models.holdout import HeldOut
+from lessonlib.models.remedies import Trial
+from lessonlib.models.rows import OTHER_LABELS
+from lessonlib.reports.diagnosis.wording import PLAIN_NAMES
+from lessonlib.reports.effects import format_estimate
+
+_X = r"(?:center\()?(_\d+_)\)?"
+_TERMS = {
+    rf"I\({_X}\*\*2\)": r"the square of \1",
+    rf"I\({_X}\*\*3\)": r"the cube of \1",
+    r"log\((_\d+_)\)": r"the log of \1",
+    r"sqrt\((_\d+_)\)": r"the square root of \1",
+    r"cr\((_\d+_), df=(\d+)\)": r"a flexible curve of \1 (a spline of \2 terms)",
+    r"I\((_\d+_) > ([^()]+)\)": r"a step where \1 passes \2",
+    r"(_\d+_):(_\d+_)": r"the interaction of \1 and \2",
+}
+_BEYOND_HERE = {
+    "linearity": "No term or transform that was tried mends the shape. Until something does, "
+    "expect the forecasts to be too high in some places and too low in others.",
+    "independence": "Nothing here mends residuals that echo one another, so the intervals and "
+    "p-values cannot be trusted. Look for a missing trend or season, or use a time-series model, "
+    "such as GLSAR in statsmodels.",
+    "homoscedasticity": "No weights or transform that was tried evens out the spread, so a "
+    "prediction interval will be too wide for some cases and too narrow for others.",
+    "normality": "No transform that was tried makes the noise normal without doing other harm. "
+    "The coefficients stand, but a prediction interval is only rough.",
+}
+
+
+def describe_change(before: TableFit, after: TableFit) -> str:
+    return " ".join(_changes(before, after)) or "Change nothing."
+
+
+def _changes(before: TableFit, after: TableFit) -> Iterator[str]:
+    old, new = before.settings, after.settings
+    yield from _formula_changes(old.formula, new.formula)
+    for name, codes in new.missing.items():
+        if codes != old.missing.get(name):
+            values = format_list([_as_text(code) for code in codes])
+            yield (
+                f"Treat {values} in {name} as missing." if codes else f"Keep every value of {name}."
+            )
+    if new.repeats != old.repeats:
+        yield "Drop the repeated rows." if new.repeats == "drop" else "Keep the repeated rows."
+    if new.positive != old.positive:
+        classes = after.model.fit._observed.classes
+        if classes and classes[0] == OTHER_LABELS:
+            yield f"Read {new.formula.target} as labels, and model whether it is {classes[1]}."
+        else:
+            yield f"Model {f'whether it is {classes[1]}' if classes else 'it as an amount'}."
+    if new.spread != old.spread:
+        along = format_list([str(name) for name in new.spread])
+        weigh = f"Weight each row by its spread, as estimated along {along}."
+        yield weigh if along else "Drop the weights."
+    if new.errors != old.errors:
+        yield f"Use {new.errors} standard errors."
+    if new.groups != old.groups:
+        cluster = f"Cluster the errors by {new.groups}, and hold out whole groups."
+        yield "Stop clustering the errors." if new.groups is None else cluster
+    if after.rows.ordered != before.rows.ordered:
+        yield f"{'Take' if after.rows.ordered else 'Do not take'} the rows in time order."
+
+
+def _formula_changes(old: Formula, new: Formula) -> Iterator[str]:
+    def in_words(terms: list[str]) -> str:
+        return format_list([new.with_names(_term_in_words(term)) for term in terms])
+
+    if new.response != old.response:
+        yield f"Fit {in_words([new.response])} in place of {in_words([old.response])}."
+    added = [term for term in new.terms if term not in old.terms]
+    removed = [term for term in old.terms if term not in new.terms]
+    if added and removed:
+        yield f"Use {in_words(added)} in place of {in_words(removed)}."
+    elif added or removed:
+        yield f"{'Add' if added else 'Remove'} {in_words(added or removed)}."
+    if new.has_intercept != old.has_intercept:
+        yield f"{'Add an' if new.has_intercept else 'Remove the'} intercept."
+
+
+def _term_in_words(term: str) -> str:
+    known = (
+        match.expand(words) for form, words in _TERMS.items() if (match := re.fullmatch(form, term))
+    )
+    return next(known, term if ALIAS.fullmatch(term) else f"the term {term}")
+
+
+def _as_text(value: object) -> str:
+    return format_value(value, "number") if isinstance(value, int | float) else repr(value)
+
+
+def before_and_after(before: TableFit, after: TableFit) -> list[tuple[str, str, str]]:
+    """Each is what is measured, and its value before and after."""
+    rows = [("Trouble with", trouble(before), trouble(after))]
+    old, new = before.model.fit, after.model.fit
+    if len(before.rows.complete) != len(after.rows.complete):
+        rows.append(("Rows", *(format_number(len(each.rows.complete)) for each in (before, after))))  # type: ignore[arg-type]
+    if (old.terms, old.target, type(old)) == (new.terms, new.target, type(new)):
+        with np.errstate(all="ignore"):
+            moves = np.nan_to_num(np.abs(np.log(new.stderr / old.stderr)))
+        j = old.has_intercept + int(moves[old.has_intercept :].astype(np.float32).argmax())
+        estimates = (
+            f"{format_estimate(fit.theta[j])} ({format_estimate(fit.stderr[j])})"
+            for fit in (old, new)
+        )
+        rows.append((f"{old.terms[j]} (standard error)", *estimates))  # type: ignore[arg-type]
+    first, second = before.held_out, after.held_out
+    if (
+        isinstance(first, HeldOut)
+        and isinstance(second, HeldOut)
+        and first.baseline == second.baseline
+    ):
+        if first.error != second.error:
+            name = "Held-out log loss" if after.rows.has_labels else "Held-out RMSE"
+            rows.append((name, format_estimate(first.error), format_estimate(second.error)))
+    return rows
+
+
+def trouble(result: TableFit) -> str:
+    if result.has_doubtful_rows:
+        return "the rows"
+    violations = result.diagnosis.violations
+    names = [PLAIN_NAMES.get(name, name) for name in THRESHOLDS if name in violations]
+    return format_list(names) or "nothing found"
+
+
+def describe_outcome(before: TableFit, after: TableFit) -> str:
+    return " ".join(f"{name}: {old} → {new}." for name, old, new in before_and_after(before, after))
+
+
+def why_offered(trial: Trial) -> str:
+    """Only where the diagnosis does not say so already."""
+    if trial.fault == "groups":
+        return (
+            f"Rows with the same {trial.result.settings.groups} have similar residuals, so they "
+            "are not independent, and the standard errors are too small."
+        )
+    if trial.result.settings.errors == "robust" and trial.fault == "homoscedasticity":
+        return "Robust errors mend the coefficients' intervals, but not a prediction interval."
+    return ""
+
+
+def what_remains(result: TableFit, trials: list[Trial]) -> list[str]:
+    """An account of the faults, once no change to the model is left to offer."""
+    diagnosis = result.diagnosis
+    if result.has_doubtful_rows:
+        return [] if trials else ["Without the doubtful rows, the model cannot be fitted."]
+    if any(trial.result.model.aic != result.model.aic for trial in trials):
+        return []
+    if not diagnosis.violations:
+        return [] if trials else ["The diagnosis finds nothing to mend."]
+    lines = [_BEYOND_HERE[name] for name in THRESHOLDS if name in diagnosis.violations]
+    linearity = diagnosis.findings["linearity"]
+    if isinstance(linearity, Nonlinearity) and linearity.rests_on_one_row:
+        lines[0] = "The shape rests on one row, so no term is offered for it. Check that row."
+    if diagnosis.pile_up:
+        value = format_value(diagnosis.pile_up.value, "number")
+        lines.insert(
+            0, f"The pile-up of rows at {value}, which the diagnosis names, is the likely cause."
+        )
+    return ["Nothing more here will mend this model.", *lines]
