@@ -38,6 +38,24 @@ class Channel(ipywidgets.Widget):  # type: ignore[misc]  # ipywidgets has no hin
     state = traitlets.Dict().tag(sync=True)  # what the learner has done with it
 
 
+class LatestStill:
+    """An empty output in the running cell, which holds a widget's still until it is saved.
+
+    Updating the widget's own output would rebuild it under the learner's hand.
+    """
+
+    def __init__(self, model_id: str) -> None:
+        self._model_id = model_id
+        self._output: DisplayHandle | None = None
+        if current_run():
+            self._output = display({}, raw=True, metadata={LATEST_STILL: {}}, display_id=True)
+
+    def update(self, data: dict[str, Any], metadata: dict[str, Any]) -> None:
+        if self._output:
+            still = {self._model_id: {"data": data, "metadata": metadata}}
+            self._output.update({}, raw=True, metadata={LATEST_STILL: still})
+
+
 class LiveWidget(anywidget.AnyWidget):
     """Gives each of its script's requests to `answer`. It is saved as a still."""
 
@@ -45,7 +63,7 @@ class LiveWidget(anywidget.AnyWidget):
 
     def __init__(self, answer: Callable[[Any], Reply]) -> None:
         self.channel = channel = Channel()
-        self._latest: DisplayHandle | None = None
+        self._latest: LatestStill | None = None
         super().__init__(channel_id=channel.model_id)
 
         @between_cells
@@ -61,17 +79,11 @@ class LiveWidget(anywidget.AnyWidget):
         return {WIDGET_VIEW: own_data[WIDGET_VIEW]} | data, own_metadata | metadata | HAS_STILL
 
     def reserve_still(self) -> None:
-        """Add an empty output to the running cell, to hold later stills until they are saved.
-
-        Updating the widget's own output would rebuild it under the learner's hand.
-        """
-        if current_run():
-            self._latest = display({}, raw=True, metadata={LATEST_STILL: {}}, display_id=True)
+        self._latest = LatestStill(self.model_id)
 
     def update_still(self, data: dict[str, Any], metadata: dict[str, Any]) -> None:
         if self._latest:
-            still = {self.model_id: {"data": data, "metadata": metadata}}
-            self._latest.update({}, raw=True, metadata={LATEST_STILL: still})
+            self._latest.update(data, metadata)
 
     def discard(self) -> None:
         close_all(self)

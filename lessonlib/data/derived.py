@@ -4,8 +4,9 @@ Such a column cannot be held fixed while the others change, so forecasts and eff
 Throughout, `inputs` has a column for each of the user's, in which a category is its level's number.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -13,11 +14,13 @@ import numpy as np
 
 from lessonlib.data.encoding import Encoding
 from lessonlib.maths import Array
+from lessonlib.maths.types import floats
 
 Function = Callable[[Array], Array]
 
 SCREENED_ROWS, CHECKED_ROWS = 40, 2000
 MOST_PAIRED, MOST_PAIRED_WITH_SHAPES = 40, 12  # columns; the search grows with their square
+NEAR, MOST_CHECKED = 0.003, 12  # a share of the variance missed, and how many such fits to check
 FEWEST_TO_TRACE = 20  # different values
 
 
@@ -41,7 +44,8 @@ _SHAPES: list[tuple[Function, Function]] = [
 class Recipe(NamedTuple):
     """`make` gives the `column` from rows of inputs, to within `tolerance`.
 
-    One that `is_traced` only joins up the data's own points, and gives NaN beyond them.
+    One that `is_traced` only joins up the data's own points, and gives NaN beyond them. One that
+    `is_term` is exact, and is not just a sum of its parents or a change of unit.
     """
 
     column: int
@@ -49,6 +53,7 @@ class Recipe(NamedTuple):
     make: Function
     tolerance: float = 0
     is_traced: bool = False
+    is_term: bool = False
 
     def agrees(self, inputs: Array) -> bool:
         """Whether a row has what the recipe gives, near enough, or is beyond what it can say."""
@@ -70,15 +75,22 @@ class _Piece(NamedTuple):
 _Basis = list[tuple[_Piece, ...]]
 
 
-def find_recipes(inputs: Array, encodings: Sequence[Encoding]) -> tuple[Recipe, ...]:
-    """In an order in which they can be applied, since one may use the result of another."""
+def find_recipes(
+    inputs: Array, encodings: Sequence[Encoding], places: Sequence[int]
+) -> tuple[Recipe, ...]:
+    """In an order in which they can be applied, since one may use the result of another.
+
+    `places` says where each column stood in the user's table.
+    """
     if len(encodings) < 2:
         return ()
     names = [encoding.name.casefold() for encoding in encodings]
-    # a × b and a give b too, so try first the likeliest to be made: "log area" before "area".
-    order = sorted(
-        range(len(names)), key=lambda j: -sum(name in names[j] for name in names) - j / 1e9
-    )
+    # a × b and a give b too, so the likeliest to be made goes first: "log area" before "area",
+    # and otherwise the column that was added later.
+    signs = [
+        (sum(other in name for other in names), j) for name, j in zip(names, places, strict=True)
+    ]
+    order = sorted(range(len(names)), key=signs.__getitem__, reverse=True)
     rows, recipes = _some_rows(inputs, CHECKED_ROWS), dict[int, Recipe]()
     with np.errstate(all="ignore"):
         near_fits = _near_fits(_some_rows(rows, SCREENED_ROWS), encodings)
@@ -103,10 +115,11 @@ def remake(inputs: Array, recipes: Sequence[Recipe]) -> Array:
     return remade
 
 
-def origins(recipes: Sequence[Recipe], column: int) -> frozenset[int]:
-    """The columns from which this one is made in the end, or else itself."""
-    parents = next((recipe.parents for recipe in recipes if recipe.column == column), ())
-    return frozenset().union(*(origins(recipes, each) for each in parents)) or frozenset([column])
+def origins(recipes: Sequence[Recipe], *columns: int) -> frozenset[int]:
+    """The columns from which these are made in the end. One that is not made stands for itself."""
+    parents = {recipe.column: recipe.parents for recipe in recipes}
+    each = (origins(recipes, *parents[j]) if j in parents else {j} for j in columns)
+    return frozenset().union(*each)
 
 
 def _some_rows(inputs: Array, count: int) -> Array:
@@ -134,50 +147,49 @@ def _pieces(rows: Array, encodings: Sequence[Encoding], shapes: int) -> Iterator
                 yield _Piece(j, shape)
 
 
-def _near_fits(rows: Array, encodings: Sequence[Encoding]) -> list[list[tuple[_Basis, int]]]:
-    """For each column, the simplest first: bases that nearly give it, in one of the shapes."""
-    count, numbers = len(encodings), [j for j, each in enumerate(encodings) if not each.levels]
-    singles: list[_Basis] = [[(piece,)] for piece in _pieces(rows, encodings, len(_SHAPES))]
-    powers = [
-        [
-            [(_Piece(j, partial(np.subtract, rows[:, j].mean())),) * (k + 1) for k in range(degree)]
-            for j in numbers
-        ]
-        for degree in (2, 3, 5)
-    ]
-    shapes = 7 if count <= MOST_PAIRED_WITH_SHAPES else 2
-    pieces = [*_pieces(rows, encodings[:MOST_PAIRED], shapes)]
-    pairs = [[(a,), (b,), (a, b)] for a, b in combinations(pieces, 2) if a.column != b.column]
+def _families(rows: Array, encodings: Sequence[Encoding]) -> Iterator[list[_Basis]]:
+    """The simplest first: one shape, powers, two columns and their product, and three logs."""
+    numbers = [j for j, encoding in enumerate(encodings) if not encoding.levels]
+    yield [[(piece,)] for piece in _pieces(rows, encodings, len(_SHAPES))]
+    centred = [_Piece(j, partial(np.subtract, rows[:, j].mean())) for j in numbers]
+    for degree in 2, 3, 5:
+        yield [[(piece,) * power for power in range(1, degree + 1)] for piece in centred]
+    pieces = _pieces(rows, encodings[:MOST_PAIRED], _shapes_for(encodings))
+    yield [[(a,), (b,), (a, b)] for a, b in combinations(pieces, 2) if a.column != b.column]
     logs = [_Piece(j, np.log) for j in numbers[:MOST_PAIRED_WITH_SHAPES] if rows[:, j].min() > 0]
-    triples = [[(a,), (b,), (c,)] for a, b, c in combinations(logs, 3)]
+    yield [[(a,), (b,), (c,)] for a, b, c in combinations(logs, 3)]
 
-    targets = [(j, shape) for j in numbers for shape in range(min(shapes, 6))]
-    found: list[list[tuple[_Basis, int]]] = [[] for _ in encodings]
+
+def _shapes_for(encodings: Sequence[Encoding]) -> int:
+    """How many of the shapes to combine. The first two give products and ratios."""
+    return 7 if len(encodings) <= MOST_PAIRED_WITH_SHAPES else 2
+
+
+def _near_fits(rows: Array, encodings: Sequence[Encoding]) -> list[list[tuple[_Basis, int]]]:
+    """For each column, bases that nearly give it, each with the shape to put it through first."""
+    numbers = [j for j, encoding in enumerate(encodings) if not encoding.levels]
+    targets = [(j, shape) for j in numbers for shape in range(_shapes_for(encodings))]
     wanted = _unit(np.array([_SHAPES[shape][0](rows[:, j]) for j, shape in targets], ndmin=2))
-    values: dict[_Piece, Array] = {}
-    for family in filter(None, [singles, *powers, pairs, triples] if targets else []):
-        used = {piece for basis in family for product in basis for piece in product}
-        values |= {piece: piece.shape(rows[:, piece.column]) for piece in used - values.keys()}
-        columns = np.array([[_product(each, values) for each in basis] for basis in family])
-        directions = np.linalg.qr(_unit(columns).swapaxes(1, 2)).Q
-        missed = 1 - np.square(directions.swapaxes(1, 2) @ wanted.T).sum(axis=1)
-        uses = np.zeros((len(family), count), bool)
-        for place, basis in enumerate(family):
-            uses[place, _parents(basis)] = True
-        missed[uses[:, [j for j, _ in targets]]] = 1
-        near = np.argwhere(missed < 0.003)
-        tried = np.zeros(count, int)
+    found: list[list[tuple[_Basis, int]]] = [[] for _ in encodings]
+
+    @cache
+    def values(product: tuple[_Piece, ...]) -> Array:
+        own = floats(product[0].shape(rows[:, product[0].column]))
+        return values(product[:1]) * values(product[1:]) if product[1:] else own
+
+    for family in (each for each in _families(rows, encodings) if each and targets):
+        columns = _unit(np.array([[*map(values, basis)] for basis in family]))
+        directions = np.linalg.qr(columns.swapaxes(1, 2)).Q.swapaxes(1, 2)
+        missed = 1 - np.square(directions @ wanted.T).sum(axis=1)
+        parents = np.array([_parents(basis) for basis in family])
+        missed[np.equal.outer(parents, [j for j, _ in targets]).any(axis=1)] = 1
+        near, counts = np.argwhere(missed < NEAR), Counter[int]()
         for place, target in near[np.argsort(missed[*near.T].round(12), kind="stable")]:
             j, shape = targets[target]
-            tried[j] += 1
-            if tried[j] <= 12:
+            counts[j] += 1
+            if counts[j] <= MOST_CHECKED:
                 found[j].append((family[place], shape))
     return found
-
-
-def _product(pieces: tuple[_Piece, ...], values: dict[_Piece, Array]) -> Array:
-    first, *rest = pieces
-    return values[first] * _product(tuple(rest), values) if rest else values[first] * 1.0
 
 
 def _unit(columns: Array) -> Array:
@@ -199,10 +211,15 @@ def _exact(column: int, basis: _Basis, shape: int, rows: Array) -> Recipe | None
         return back(_matrix(basis, inputs) @ weights)
 
     miss, sd, step = np.abs(make(rows) - actual).max(), actual.std(), _rounding(actual)
-    spare = len(rows) - len(weights)
+    # How many rows could have refuted it. Those at the column's commonest value hardly can.
+    spare = len(rows) - max(len(weights), np.unique(actual, return_counts=True)[1].max())
     is_exact = miss <= 1e-6 * sd and spare >= 3
     is_rounded = miss <= 0.75 * step <= 0.1 * sd and (step / sd) ** spare < 1e-10
-    return Recipe(column, _parents(basis), make, 2 * miss) if is_exact or is_rounded else None
+    if not (is_exact or is_rounded):
+        return None
+    straight = np.column_stack([np.ones(len(rows)), _unit(rows[:, _parents(basis)].T).T])
+    bend = np.abs(straight @ np.linalg.lstsq(straight, actual)[0] - actual).max()
+    return Recipe(column, _parents(basis), make, 2 * miss, is_term=bend > 2 * miss + 1e-6 * sd)
 
 
 def _rounding(values: Array) -> float:
@@ -221,13 +238,13 @@ def _traced(column: int, parent: int, rows: Array, inputs: Array) -> Recipe | No
     misses = np.abs(between - y[1:-1]) / y.std()
     is_extreme = (y == y.min()) | (y == y.max())
     is_chance = is_extreme.all() and min(np.sum(y == y.min()), np.sum(y == y.max())) < 5
-    if is_chance or not (np.median(misses) <= 0.002 and np.mean(misses**2) <= 0.1):
+    if is_chance or not (np.quantile(misses, 0.75) <= 0.005 and np.mean(misses**2) <= 0.1):
         return None
     x, first = np.unique(inputs[:, parent], return_index=True)
     y, is_stepped = inputs[first, column], np.median(np.abs(np.diff(y))) == 0 and len({*y}) <= 20
 
     def make(new: Array) -> Array:
         places = np.interp(new[:, parent], x, np.arange(len(x)), np.nan, np.nan)
-        return np.interp(np.rint(places) if is_stepped else places, np.arange(len(x)), y)
+        return floats(np.interp(np.rint(places) if is_stepped else places, np.arange(len(x)), y))
 
     return Recipe(column, (parent,), make, 0.1 * y.std(), is_traced=True)

@@ -61,7 +61,7 @@ def apply_formula(formula: Formula, original: Columns) -> Columns:
 def _term_name(column: str, term: Any, spec: Any, formula: Formula, original: Columns) -> str:
     """Such as "area × district = Old", where formulaic has "_1_:_2_[T.Old]"."""
     if ALIAS.fullmatch(column):
-        return original.encodings[formula.features.index(*formula.columns_in(column))].terms[0]
+        return original.encodings[formula.features.index(formula.columns_in(column)[0])].terms[0]
     for factor in term.factors:
         column = column.replace(f":{factor.expr}", f" × {factor.expr}")
     for factor in term.factors:

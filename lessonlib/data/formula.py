@@ -100,6 +100,13 @@ class Formula:
         terms = dict.fromkeys([*self.terms[:place], *added, *later])
         return replace(self, terms=tuple(sorted(terms, key=lambda term: term.count(":"))))
 
+    def with_features(self, features: Sequence[Hashable]) -> Self:
+        """Keep the terms that use only these, and add a plain one for each that is then lacking."""
+        kept = [term for term in self.terms if {*self.columns_in(term)} <= {*features}]
+        used = self.columns_in(" ".join(kept))
+        added = [self.alias(name) for name in features if name not in used]
+        return replace(self, terms=(*kept, *added)).with_terms()
+
     def __str__(self) -> str:
         right = " + ".join(self.terms) + ("" if self.has_intercept else " - 1")
         return self.with_names(f"{self.response} ~ {right}", quoted=True)

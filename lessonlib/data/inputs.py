@@ -47,6 +47,7 @@ class Columns:
     rows: Rows
     encodings: tuple[Encoding, ...]  # one for each of the user's columns
     named: bool  # whether the names are the user's own
+    places: tuple[int, ...] = ()  # of those columns, if they were picked from a larger table
     design: Design | None = None
     source: "Columns | None" = None
 
@@ -73,7 +74,9 @@ class Columns:
     @cached_property
     def recipes(self) -> tuple[Recipe, ...]:
         """For the user's columns that were made by hand from others."""
-        return self.source.recipes if self.source else find_recipes(self.inputs, self.encodings)
+        if self.source:
+            return self.source.recipes
+        return find_recipes(self.inputs, self.encodings, self.places or range(len(self.encodings)))
 
     @property
     def uses(self) -> tuple[frozenset[int], ...]:
@@ -84,8 +87,7 @@ class Columns:
     @cached_property
     def origins(self) -> tuple[frozenset[int], ...]:
         """The same, with each hand-made column replaced by those that it was made from."""
-        each = [origins(self.recipes, j) for j in range(len(self.encodings))]
-        return tuple(frozenset().union(*(each[j] for j in used)) for used in self.uses)
+        return tuple(origins(self.recipes, *used) for used in self.uses)
 
     def checked(self, *, is_new: bool = False) -> Self:
         """Refuse a term that cannot be worked out, such as the log of zero."""

@@ -13,7 +13,7 @@ from lessonlib.data.formula import Formula
 from lessonlib.data.inputs import Columns, read_like
 from lessonlib.formatting import format_list, format_value
 from lessonlib.models.diagnosis import Diagnosis, examine
-from lessonlib.models.diagnosis.findings import Untested
+from lessonlib.models.diagnosis.findings import Tested, Untested
 from lessonlib.models.diagnosis.odd_values import Code, find_codes
 from lessonlib.models.holdout import HeldOut, hold_out
 from lessonlib.models.model import Model, fit_model
@@ -80,9 +80,15 @@ class TableFit:
     def has_doubtful_rows(self) -> bool:
         return bool(self.codes or self.rows.repeats)
 
+    @property
+    def vouching(self) -> dict[str, Any]:
+        """The changes by which a user says that the doubtful rows are real."""
+        missing = {"missing": {**self.settings.missing, **dict.fromkeys(self.codes, ())}}
+        return (missing if self.codes else {}) | ({"repeats": "keep"} if self.rows.repeats else {})
+
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        """Codes and repeats pass for almost any fault, so nothing is judged until they are settled."""
+        """Codes and repeats pass for almost any fault, so they must be settled first."""
         diagnosis = examine(self.model.fit, ordered=self.rows.ordered)
         settled = {str(name) for name in self.settings.missing}
         outliers = tuple(
@@ -91,7 +97,12 @@ class TableFit:
         findings = diagnosis.findings
         if self.has_doubtful_rows:
             waiting = Untested("not judged", "doubtful rows")
-            findings = {k: v if isinstance(v, Untested) else waiting for k, v in findings.items()}
+            findings = {
+                name: waiting
+                if isinstance(found, Tested) or found.reason == "earlier fault"
+                else found
+                for name, found in findings.items()
+            }
         return replace(diagnosis, findings=findings, outliers=outliers)
 
     def made_from(self, name: Hashable) -> list[Hashable]:
@@ -101,7 +112,7 @@ class TableFit:
         return [features[j] for j in sorted(places) if features[j] != name]
 
     def case(self, given: Mapping[Hashable, Any]) -> dict[Hashable, Any]:
-        """A value for every feature: the one given, or what follows from those, or a typical one."""
+        """Each feature's value: the one given, or what follows from those, or a typical one."""
         case = {**self._typical, **given}
         inputs = read_like(pd.DataFrame([case]), self.columns.original).inputs.copy()
         for recipe in self.columns.recipes:

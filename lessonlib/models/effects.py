@@ -87,7 +87,7 @@ class Effect:
         return bool(np.ptp(changes) <= 1e-4 * np.abs(changes).max())
 
     def changes(self, values: ArrayLike, others: Others | None = None) -> Array:
-        """From each value to the next: in the target, or in its log or log odds if that is fitted."""
+        """From each value to the next: in the target or, if fitted, in its log or log odds."""
         rows, transform = self._rows(values, others), self.fit._observed.transform
         if transform and not transform.is_logarithm:
             return np.diff(transform.back(self.fit._solution.predict(rows)))

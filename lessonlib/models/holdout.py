@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -58,7 +59,7 @@ def folds(rows: Rows) -> Iterator[Split]:
     turns = _turns(rows)
     count = turns.max() + 1
     edges = np.unique(np.linspace(count // 2 if rows.ordered else 0, count, FOLDS + 1).astype(int))
-    for start, stop in zip(edges, edges[1:], strict=False):
+    for start, stop in pairwise(edges):
         is_tested = (start <= turns) & (turns < stop)
         yield (turns < start if rows.ordered else ~is_tested), is_tested
 
@@ -94,4 +95,4 @@ def _turns(rows: Rows) -> np.ndarray:
     units = rows.units
     if rows.ordered:
         return units
-    return np.argsort(np.random.RandomState(0).permutation(units.max() + 1))[units]
+    return np.asarray(np.argsort(np.random.RandomState(0).permutation(units.max() + 1))[units])

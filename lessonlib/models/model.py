@@ -1,6 +1,5 @@
 """A formula fitted to some rows. It predicts from the user's columns, in the target's own units."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -15,7 +14,7 @@ from lessonlib.data.transform import Transform, read_transform
 from lessonlib.formatting import format_value
 from lessonlib.maths import Array
 from lessonlib.models.diagnosis.features import FITTED, Feature, features_of
-from lessonlib.models.diagnosis.heteroscedasticity import estimate_sd, spread_parameters
+from lessonlib.models.diagnosis.heteroscedasticity import estimate_sd
 from lessonlib.models.linear import LinearFit, fit_linear
 from lessonlib.models.logistic import LogisticFit, fit_logistic
 from lessonlib.models.rows import Rows
@@ -99,7 +98,8 @@ class Model:
 
 def fit_model(settings: Settings, rows: Rows) -> Model:
     formula, target = settings.formula, rows.complete[settings.formula.target]
-    features = read_features(rows.complete[formula.features])
+    in_table = tuple(map(formula.columns.index, formula.features))
+    features = replace(read_features(rows.complete[formula.features]), places=in_table)
     if not formula.has_plain_terms:
         features = apply_formula(formula, features)
     shared: dict[str, Any] = {"intercept": formula.has_intercept, "groups": rows.groups}
@@ -141,23 +141,22 @@ def _estimate_spread(
     features: Columns, target: "pd.Series[Any]", intercept: bool, places: list[int | None]
 ) -> Spread:
     """Twice over, since a line that ignores the spread leaves the quiet rows large residuals."""
-    pilot = fit = fit_linear(features, target, intercept=intercept)
-    own = features_of(features)
+    pilot, own = fit_linear(features, target, intercept=intercept), features_of(features)
     along = [Feature(FITTED, pilot.fitted) if place is None else own[place] for place in places]
-    if pilot.degrees_of_freedom <= (parameters := sum(map(spread_parameters, along))):
+    knots = int(np.clip(round(len(target) ** 0.2) - 1, 1, 5))
+    parameters = sum(len({*f.values}) - 1 if f.is_grouping else knots + 1 for f in along)
+    if pilot.degrees_of_freedom <= parameters:
         raise ValueError("There are too few rows to estimate how the spread changes.")
 
-    def curves(sizes: Array) -> Iterator[tuple[int | None, Array, Array]]:
-        for place, feature in zip(places, along, strict=True):
-            sd = estimate_sd(feature, sizes, slice(None))[0]
-            values, first = np.unique(feature.values, return_index=True)
-            yield place, values, np.log(sd[first])
-            sizes = sizes / sd
-
     def estimate(fit: LinearFit) -> Spread:
-        sizes = np.abs(fit.residuals) / np.sqrt(np.maximum(1 - fit.leverage, 1e-6))
-        return Spread(pilot, [*curves(sizes + 1e-300)], parameters)
+        sizes = 1e-300 + np.abs(fit.residuals) / np.sqrt(np.maximum(1 - fit.leverage, 1e-6))
+        curves = []
+        for place, feature in zip(places, along, strict=True):
+            sd = estimate_sd(feature, sizes, slice(None), knots)[0]
+            values, first = np.unique(feature.values, return_index=True)
+            curves.append((place, values, np.log(sd[first])))
+            sizes = sizes / sd
+        return Spread(pilot, curves, parameters)
 
-    return estimate(
-        fit_linear(features, target, intercept=intercept, weights=estimate(fit).weights(features))
-    )
+    weights = estimate(pilot).weights(features)
+    return estimate(fit_linear(features, target, intercept=intercept, weights=weights))

@@ -18,7 +18,6 @@ from lessonlib.models.diagnosis.features import FITTED, Feature, sample_of
 from lessonlib.models.diagnosis.findings import THRESHOLDS, Tested
 from lessonlib.models.diagnosis.heteroscedasticity import Heteroscedasticity
 from lessonlib.models.diagnosis.nonlinearity import Nonlinearity, Term
-from lessonlib.models.holdout import HeldOut
 
 LEAST_GAIN = 4  # in AIC
 MOST_DIAGNOSED = 4  # candidates for each fault

@@ -19,17 +19,20 @@ def number_copies(table: pd.DataFrame, chosen: Sequence[Hashable]) -> np.ndarray
 def are_beyond_chance(table: pd.DataFrame, chosen: Sequence[Hashable], copies: np.ndarray) -> bool:
     """Rounded rows coincide by chance, but then about as many only just fail to.
 
-    A near miss differs from another row by one step, in the column with the most values.
+    A near miss differs from another row only by one step in one of the chosen columns.
     """
     _, firsts, counts = np.unique(copies, return_index=True, return_counts=True)
     distinct = _without_counters(table, chosen).iloc[firsts]
-    finest = max(chosen, key=lambda name: distinct[name].nunique())
-    ranks, values = pd.factorize(distinct[finest], sort=distinct[finest].dtype != object)
-    if len(values) < FEWEST_VALUES:
+    if (most_values := distinct[list(chosen)].nunique().max()) < FEWEST_VALUES:
         return False
-    keys = _number_rows(distinct.drop(columns=[finest])) * (len(values) + 1) + ranks
-    near_misses, has_ties = np.isin(keys + 1, keys).sum(), len(values) < len(distinct)
-    return bool(np.sum(counts > 1) >= 3 * near_misses + (5 if has_ties else 1))
+    repeated, least = np.sum(counts > 1), 1 if most_values == len(distinct) else 5
+    return all(repeated >= least + 3 * _near_misses(distinct, name) for name in chosen)
+
+
+def _near_misses(distinct: pd.DataFrame, name: Hashable) -> int:
+    ranks, values = pd.factorize(distinct[name], sort=distinct[name].dtype != object)
+    keys = _number_rows(distinct.drop(columns=[name])) * (len(values) + 1) + ranks
+    return int(np.isin(keys + 1, keys).sum())
 
 
 def _without_counters(table: pd.DataFrame, chosen: Sequence[Hashable]) -> pd.DataFrame:

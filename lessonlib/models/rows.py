@@ -160,7 +160,8 @@ def _is_labels(target: "pd.Series[Any]") -> bool:
         raise ValueError(
             f"The target must be numbers or two labels, but {target.name!r} has {len(values):,} "
             f"({shown}{'; …' if len(values) > 5 else ''}). To model one against the rest, pass "
-            f"positive={counts.index[0]!r}. If some are slips, correct them, or pass them in missing=."
+            f"positive={counts.index[0]!r}. If some are slips, correct them, or pass them in "
+            "missing=."
         )
     return len(values) == 2 or bool(is_words)
 

@@ -34,7 +34,7 @@ def clustered(whitened: Array, residuals: Array, labels: ArrayLike, features: Co
     (parameters, rows), count = whitened.shape, len(names)
     if count < 2:
         raise ValueError("Clustered errors need at least two groups, but every row is in one.")
-    totals = np.array([np.bincount(groups, scores) for scores in whitened * residuals])
+    totals = np.array([np.bincount(groups, scores) for scores in whitened * residuals], float)
     correction = count / (count - 1) * (rows - 1) / (rows - parameters)
     return Sandwich(np.sqrt(correction) * _root(totals), count)
 

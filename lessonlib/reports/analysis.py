@@ -148,7 +148,15 @@ class Analysis:
     @property
     def remedies(self) -> list[Remedy]:
         """Best first. It is empty when there is nothing to mend, or nothing that would."""
-        return [Remedy(self, trial) for trial in self._trials]
+        return [Remedy(self, trial) for trial in self._trials if self._can_forecast(trial.result)]
+
+    def _can_forecast(self, result: TableFit) -> bool:
+        """A log is no use to someone who wants a forecast at zero."""
+        try:
+            result.model.predict(pd.DataFrame([self.new]))
+        except ValueError:
+            return False
+        return True
 
     @cached_property
     def _trials(self) -> list[Trial]:
@@ -185,6 +193,12 @@ class Analysis:
     @property
     def _history(self) -> list[TableFit]:
         return [*(self._previous._history if self._previous else []), self._result]
+
+    @property
+    def _to_be_given(self) -> list[Hashable]:
+        """Each feature, unless it can always be worked out from the others."""
+        made = {recipe.column for recipe in self._result.columns.recipes if not recipe.is_traced}
+        return [name for j, name in enumerate(self._result.formula.features) if j not in made]
 
     def _code(self, source: str) -> str:
         case = {k: v for k, v in self.new.items() if k in self.effects or k in self._given}

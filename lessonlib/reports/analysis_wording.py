@@ -48,10 +48,9 @@ def doubts(result: TableFit) -> Iterator[str]:
                 "looks like a code for missing, or a slip. Settle it before you read on: take the "
                 f"remedy or, if the value is real, pass missing={ {name: []}!r}."
             )
-    if repeats := result.rows.repeats:
-        first = name_row(
-            result.rows.complete.index, np.argmax(pd.Index(result.rows.copies).duplicated())
-        )
+    if (repeats := result.rows.repeats) and result.rows.copies is not None:
+        is_repeat = pd.Index(result.rows.copies).duplicated()
+        first = name_row(result.rows.complete.index, np.argmax(is_repeat))
         yield (
             f"⚠ {repeats:,} of the rows {'repeat' if repeats > 1 else 'repeats'} an earlier one "
             f"exactly, starting at {first}. Copies make a fit look surer than it is. Take the "
@@ -109,21 +108,16 @@ def _nearly_two_valued(target: "pd.Series[Any]") -> Iterator[str]:
     others = target[~target.isin(common)]
     if 0 < len(others) <= max(1, len(target) // 50):
         yield (
-            f"⚠ {target.name} is {common[0]} or {common[1]} in all but {len(others):,} of the rows: "
-            f"{name_row(others.index, 0)} is {others.iloc[0]}. If that is a slip or a code for "
-            "missing, correct it, and the fit will be logistic."
+            f"⚠ {target.name} is {common[0]} or {common[1]} in all but {len(others):,} of the "
+            f"rows: {name_row(others.index, 0)} is {others.iloc[0]}. If that is a slip or a code "
+            "for missing, correct it, and the fit will be logistic."
         )
 
 
 def rows_left_out(rows: Rows) -> str:
     gaps = "; ".join(f"{name}: {count:,}" for name, count in rows.missing.items())
-    reasons = (
-        [
-            f"{rows.incomplete:,} of the {rows.total:,} rows were left out for missing values ({gaps})."
-        ]
-        if gaps
-        else []
-    )
+    lost = f"{rows.incomplete:,} of the {rows.total:,} rows were left out for missing values"
+    reasons = [f"{lost} ({gaps})."] if gaps else []
     if rows.dropped_repeats:
         reasons.append(f"Rows that repeat an earlier one were left out ({rows.dropped_repeats:,}).")
     if not reasons:
@@ -148,17 +142,19 @@ def effects_in_words(effects: list[Effect]) -> list[str]:
 
 def confusion_table(sorting: Classification, classes: tuple[Any, ...]) -> pd.DataFrame:
     cells = [[f"{count:,}" for count in row] for row in sorting.confusion_matrix]
-    return pd.DataFrame(
-        cells, *([f"{way} {label}" for label in classes] for way in ("really", "predicted"))
-    )
+    actual, predicted = ([f"{way} {label}" for label in classes] for way in ("really", "predicted"))
+    return pd.DataFrame(cells, actual, predicted)
 
 
 def sorting_in_words(sorting: Classification, target: Hashable, label: object) -> str:
     _, false_alarms, missed, found, auc = sorting
     if not found + missed:
         return f"None of these rows has {target} = {label}."
-    recall = f"it finds {found:,} of the {found + missed:,} rows where {target} is {label}"
-    text = f"At a threshold of {THRESHOLD}, {recall} (recall {sorting.recall:.0%}), and misses {missed:,}."
+    text = (
+        f"At a threshold of {THRESHOLD}, it finds {found:,} of the {found + missed:,} rows where "
+        f"{target} is {label} (recall {sorting.recall:.0%}), and misses {missed:,}, or "
+        f"{1 - sorting.recall:.0%}."
+    )
     if flagged := found + false_alarms:
         text += f" Of the {flagged:,} that it flags, {sorting.precision:.0%} are right (precision)."
     return text if np.isnan(auc) else f"{text} Its AUC is {auc:.4f}."
@@ -223,8 +219,8 @@ def forecast_in_words(
     lines = [f"With {case}, {claim} is {low} to {high}."]
     if result.model.transform:
         lines.append(
-            f"That is a median, and not a mean, since it was turned back from {result.model.fit.target}: "
-            "half of such cases should lie on each side."
+            "That is a median, and not a mean, since it was turned back from "
+            f"{result.model.fit.target}: half of such cases should lie on each side."
         )
     lines.append(
         f"⚠ Extrapolation: {extrapolation}" if extrapolation else "This is within the data."

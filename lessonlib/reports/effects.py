@@ -26,10 +26,8 @@ def explain_term(fit: Fit, term: str) -> str:
     if term not in columns.names and term not in names:
         raise ValueError(f"There is no feature named {term!r}; there are {list(columns.names)}.")
     place = columns.names.index(term) if term in columns.names else None
-    if place is None:
-        used = origins(columns.recipes, names.index(term))
-    else:
-        used = columns.origins[place]
+    own = {names.index(term)} if place is None else columns.uses[place]
+    used = origins(columns.recipes, *own)
     effect = Effect(fit, min(used))
     encoding = effect.encoding
     if place is None or not encoding.levels or effect.partners or columns.design:

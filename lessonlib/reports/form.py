@@ -1,22 +1,27 @@
 """A form for choosing a file, its target and its features, with the analysis below it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from os import PathLike, fspath
+from pathlib import Path
 from typing import Any
 
 import ipywidgets as w
 import pandas as pd
+from IPython.core.getipython import get_ipython
 
+from lessonlib.channel import Bundle, LatestStill
+from lessonlib.data.formula import require_column
 from lessonlib.data.tables import UnclearFile
-from lessonlib.kernel import HAS_STILL, close_all, close_on_rerun
-from lessonlib.models.analysis import require_column
-from lessonlib.plots.picture import Bundle
-from lessonlib.reports.analysis import Analysis, analyse, findings_html, forecast_html, html_section
-from lessonlib.reports.reading import Reading, as_code
+from lessonlib.kernel import HAS_STILL, between_cells, close_all, close_on_rerun, starting_folder
+from lessonlib.reports.analysis import Analysis, analyse, as_html
+from lessonlib.reports.parts import part_as_html
+from lessonlib.reports.reading import Reading, as_code, keep_upload
+from lessonlib.reports.remedies import what_remains
 
-MOST_COLUMNS = 300
+MOST_COLUMNS, MOST_LABELS = 300, 10
 _WRAP = {"flex_flow": "row wrap"}
 
 
@@ -26,63 +31,46 @@ class Picker:
     def __init__(self) -> None:
         self.table: pd.DataFrame | None = None
         self.analysis: Analysis | None = None
-        self._reading, self._is_busy = "", False
+        self._reading: Reading | None = None
+        self._stamp: object = None
+        self._source = "table"  # the code that gives the table
+        self._typed: dict[Hashable, Any] = {}
+        self._fields: dict[Hashable, w.Widget] = {}
+        self._chosen_order: bool | None = None
+        self._is_busy = False
+        self._stills: list[LatestStill] = []
+
         self.path = w.Text(
             description="file", placeholder="a path, then Enter", continuous_update=False
         )
-        self.upload = w.FileUpload(description="or upload", accept=".csv,.tsv,.txt,.xlsx,.xlsm")
+        self.upload = w.FileUpload(
+            description="or upload", accept=".csv,.tsv,.txt,.data,.xlsx,.xlsm"
+        )
         self.target = w.Dropdown(description="target")
+        self.label = w.Dropdown(
+            description="label", tooltip="The label whose probability is modelled"
+        )
         self.ordered = w.Checkbox(description="in time order (ordered=True)", indent=False)
-        self.features, self.choices = w.Box(layout=_WRAP), w.Box(layout=_WRAP)
-        self.fields = w.VBox()
-        self.problem, self._findings, self._forecast = w.HTML(), w.HTML(), w.HTML()
-        for text in self._findings, self._forecast:
-            text.add_class("jp-RenderedHTMLCommon")  # which styles its tables as an output's are
-        self.undo = w.Box()
-        target = w.Box([self.target, self.ordered], layout=_WRAP)
+        self.features, self.choices, self.undo = w.Box(layout=_WRAP), w.Box(layout=_WRAP), w.Box()
+        self.remedies, self.fields = w.VBox(), w.VBox()
+        self.problem, self._file, self._findings, self._scores, self._forecast = map(
+            _html, [""] * 5
+        )
+        target = w.Box([self.target, self.label, self.ordered], layout=_WRAP)
         columns = [target, w.Label("Press each feature to use:"), self.features]
         self._columns = w.VBox(columns, layout={"display": "none"})
-        file = w.Box([self.path, self.upload, self.undo], layout=_WRAP)
-        below = [self._findings, self.fields, self.problem, self.choices, self._forecast]
-        self._box = w.VBox([file, self._columns, *below])
-        self._when(self.path, lambda: self.open(Reading(self.path.value.strip().strip("\"'"))))
+        top = [w.Box([self.path, self.upload, self.undo], layout=_WRAP), self._file, self._columns]
+        below = [self._findings, self.remedies, self._scores, self.fields, self.problem]
+        self._box = w.VBox([*top, *below, self.choices, self._forecast])
+
+        self._when(self.path, self._open_path)
+        self.path.on_msg(lambda *_: self._handle(self._reread))  # its only message is for Enter
         self._when(self.upload, self._open_upload)
-        self._when(self.target, self._analyse)
-        self._when(self.ordered, self._analyse)
+        self._when(self.target, self._choose_target)
+        self._when(self.label, lambda: self._change(positive=self.label.value))
+        self._when(self.ordered, self._choose_order)
 
-    def open(self, source: pd.DataFrame | Reading) -> None:
-        """Offer the columns of a table, or of a file, or else the ways to read that file."""
-        self._clear()
-        self.table, self.target.options, self.ordered.value = None, [], False
-        self._columns.layout.display = "none"
-        for box in self.features, self.choices, self.undo:
-            _replace_children(box, [])
-        table = self._read(source) if isinstance(source, Reading) else source
-        self._reading = source.code if isinstance(source, Reading) else ""
-        if len(table.columns) > MOST_COLUMNS:
-            raise ValueError(f"The form has room for {MOST_COLUMNS} columns. Use ll.analyse.")
-        self.table, self.target.options = table, [(str(name), name) for name in table.columns]
-        self.target.index, self._columns.layout.display = len(table.columns) - 1, None
-        buttons = [w.ToggleButton(description=str(n), layout={"width": "auto"}) for n in table]
-        _replace_children(self.features, [self._when(b, self._analyse) for b in buttons])
-        self._analyse()
-
-    def _read(self, reading: Reading) -> pd.DataFrame:
-        if reading.arguments:
-            afresh = Reading(reading.name, reading.content)
-            self.undo.children = [self._opener("undo my answers", afresh)]
-        try:
-            return reading.table()
-        except UnclearFile as unclear:
-            answers = [self._opener(as_code(c), reading.choosing(c)) for c in unclear.choices]
-            for button in answers:
-                button.style.font_family = "monospace"  # in which "." is easier to tell from ","
-            self.choices.children = [w.Label("Press your answer:"), *answers]
-            raise
-
-    def _opener(self, label: str, reading: Reading) -> w.Widget:
-        button = w.ToggleButton(description=label, layout={"width": "auto"})
-        return self._when(button, lambda: self.open(reading))
+    # Answering the learner
 
     @contextmanager
     def _quietly(self) -> Iterator[None]:
@@ -94,64 +82,240 @@ class Picker:
             self._is_busy = False
 
     def _when(self, widget: w.Widget, action: Callable[[], None]) -> w.Widget:
-        def on_change(_: object) -> None:
-            if self._is_busy:
-                return
-            with self._quietly():
-                try:
-                    self.problem.value = ""
-                    action()
-                except Exception as error:  # raised here, it would reach only a log
-                    self._forecast.value = ""
-                    self.problem.value = _problem(error)
-
-        widget.observe(on_change, "value")
+        widget.observe(lambda _: None if self._is_busy else self._handle(action), "value")
         return widget
 
+    def _button(self, label: str, action: Callable[[], None], **style: str) -> w.Widget:
+        layout = {"width": "fit-content", "max_width": "100%", "height": "auto"}
+        return self._when(
+            w.ToggleButton(description=label, tooltip=label, layout=layout, **style), action
+        )
+
+    @between_cells
+    def _handle(self, action: Callable[[], None]) -> None:
+        with self._quietly():
+            try:
+                action()
+            except Exception as error:  # raised here, it would reach only a log
+                self._forecast.value, self.problem.value = "", _problem(error)
+        for still in self._stills:
+            still.update(self._still(), {})
+
+    # The file
+
+    def _open_path(self) -> None:
+        self.open(Reading(self.path.value.strip().strip("\"'")))
+
+    def _reread(self) -> None:
+        """Enter changes no value if the path is the same, though the file may have changed."""
+        if self._reading and self._reading.content is None and self._reading.stamp != self._stamp:
+            self.open(Reading(self._reading.name))
+
     def _open_upload(self) -> None:
-        self.path.value = ""
         for file in self.upload.value:
-            self.open(Reading(file.name, file.content))
+            name, content = file["name"], bytes(file["content"])
+            try:
+                path = keep_upload(name, content, starting_folder())
+            except OSError as error:
+                self.path.value = ""
+                warning = f"⚠ It could not be saved beside this notebook ({error.strerror}), so it "
+                self.open(
+                    Reading(name, content),
+                    f"{warning}lasts only until the kernel stops.",
+                )
+            else:
+                self.path.value = path.name if path.parent == Path.cwd() else str(path)
+                self.open(Reading(self.path.value), "It is kept beside this notebook.")
+
+    def open(self, source: pd.DataFrame | Reading, remark: str = "") -> None:
+        """Offer the columns of a table, or of a file, or else the ways to read that file."""
+        self._clear()
+        self.table, self._columns.layout.display = None, "none"
+        for box in self.choices, self.undo:
+            _replace_children(box, [])
+        if isinstance(source, Reading):
+            self._file.value = part_as_html("", [f"File: {source.name}. {remark}".strip()])
+            self._reading, self._stamp, self._source = source, source.stamp, source.code
+            source = self._read(source, remark)
+        else:
+            self._reading, self._source = None, _variable_holding(source)
+        if len(source.columns) > MOST_COLUMNS:
+            raise ValueError(f"The form has room for {MOST_COLUMNS} columns. Use ll.analyse.")
+        self.table, self._columns.layout.display = source, None
+        options = tuple((str(name), name) for name in source.columns)
+        if options == self.target.options:  # a corrected file keeps the choices made for it
+            self._offer_labels()
+            return self._analyse()
+        self._typed, self._chosen_order, self.ordered.value = {}, None, False
+        self.target.options, self.target.index = options, len(options) - 1
+        buttons = [self._button(name, self._choose_features) for name, _ in options]
+        _replace_children(self.features, buttons)
+        self._choose_target()
+
+    def _read(self, reading: Reading, remark: str) -> pd.DataFrame:
+        def opener(label: str, choice: Reading) -> w.Widget:
+            return self._button(label, partial(self.open, choice, remark))
+
+        if reading.arguments:
+            self.undo.children = [opener("undo my answers", Reading(reading.name, reading.content))]
+        try:
+            return reading.table()
+        except UnclearFile as unclear:
+            answers = [opener(as_code(each), reading.choosing(each)) for each in unclear.choices]
+            for button in answers:
+                button.style.font_family = "monospace"  # in which "." is easier to tell from ","
+            self.choices.children = [w.Label("Press your answer:"), *answers]
+            raise
+
+    # The model
+
+    @property
+    def _buttons(self) -> dict[Hashable, w.Widget]:
+        names = (name for _, name in self.target.options)
+        return dict(zip(names, self.features.children, strict=True))
+
+    def _choose_target(self) -> None:
+        self.label.options = []
+        self._offer_labels()
+        self._analyse()
+
+    def _offer_labels(self) -> None:
+        assert self.table is not None
+        column, chosen = self.table[self.target.value], self.label.value
+        labels = column.dropna().drop_duplicates().head(MOST_LABELS + 1).tolist()
+        options = (
+            [(str(each), each) for each in sorted(labels, key=str)]
+            if len(labels) <= MOST_LABELS
+            else []
+        )
+        unset = "none: it is an amount" if column.dtype.kind in "iuf" else "choose one"
+        self.label.options = options if len(options) == 2 else [(unset, None), *options]
+        self.label.index = next(
+            (j for j, o in enumerate(self.label.options) if o[1] == chosen), None
+        )
+        self.label.layout.display = None if options else "none"
+
+    def _choose_order(self) -> None:
+        self._chosen_order = self.ordered.value
+        self._change(ordered=self.ordered.value)
+
+    def _choose_features(self) -> None:
+        chosen = [name for name, button in self._buttons.items() if button.value]
+        if not (self.analysis and chosen):
+            return self._analyse()
+        settings = self.analysis._result.settings
+        dropped = {*settings.formula.features} - {*chosen}
+        spread = [name for name in settings.spread if name not in dropped]
+        self._change(formula=settings.formula.with_features(chosen), spread=spread)
+
+    def _change(self, **changes: Any) -> None:
+        """Once remedies have been applied, a change is one more step, so that they are kept."""
+        if not (self.analysis and self.analysis._previous):
+            return self._analyse()
+        try:
+            self._show(self.analysis.revise(**changes))
+        except ValueError:
+            self._show(self.analysis)
+            raise
 
     def _clear(self) -> None:
-        self.analysis, self._findings.value, self._forecast.value = None, "", ""
-        _replace_children(self.fields, [])
+        self.analysis = None
+        for text in self.problem, self._findings, self._scores, self._forecast:
+            text.value = ""
+        for box in self.remedies, self.fields:
+            _replace_children(box, [])
 
     def _analyse(self) -> None:
         self._clear()
         if (table := self.table) is None:
             return
-        buttons = dict(zip(table.columns, self.features.children, strict=False))
-        for name, button in buttons.items():
-            button.disabled = name == self.target.value
-            button.value &= not button.disabled
+        features = [
+            name
+            for name, button in self._buttons.items()
+            if button.value and name != self.target.value
+        ]
+        self._press(features)
+        if features:
+            choices = {"ordered": self._chosen_order, "positive": self.label.value}
+            return self._show(analyse(table, self.target.value, features, **choices))
+        ready = f"There are {len(table):,} rows. Choose the target and at least one feature."
+        self._findings.value = part_as_html(
+            "", [*table.attrs.get("notes", []), ready, table.head()]
+        )
+
+    def _press(self, features: list[Hashable]) -> None:
+        for name, button in self._buttons.items():
+            button.disabled, button.value = name == self.target.value, name in features
             button.icon, button.button_style = ("check", "primary") if button.value else ("", "")
-        features = [name for name, button in buttons.items() if button.value]
-        if not features:
-            notes = table.attrs.get("notes", [])
-            ready = f"There are {len(table):,} rows. Choose the target and at least one feature."
-            self._findings.value = html_section("", [*notes, ready], table.head().to_html())
-            return
-        self.analysis = analyse(table, self.target.value, features, ordered=self.ordered.value)
-        self._findings.value = findings_html(self.analysis) + html_section("Forecast for", [])
-        fields = [_field(table[name], value) for name, value in self.analysis.new.items()]
-        _replace_children(self.fields, [self._when(field, self._predict) for field in fields])
-        self._forecast.value = forecast_html(self.analysis, self._reading)
+
+    def _show(self, analysis: Analysis) -> None:
+        assert self.table is not None
+        self.analysis, result = analysis, analysis._result
+        self._press(result.formula.features)
+        self.ordered.value = analysis.ordered
+        self.label.value = analysis.fit._observed.classes[1] if result.rows.has_labels else None
+        remaining = what_remains(result, analysis._trials)
+        self._findings.value = analysis._findings_html + as_html(
+            analysis._steps() | {"The remedies": [*remaining]}
+        )
+        _replace_children(self.remedies, [*self._offers(analysis)])
+        self._scores.value = as_html(analysis._scores() | {"Forecast for": []})
+        values = {name: self._typed.get(name, analysis.new[name]) for name in analysis._to_be_given}
+        fields = {name: _field(result.rows.complete[name], value) for name, value in values.items()}
+        for name, field in fields.items():
+            self._when(field, partial(self._type, name, field))
+        _replace_children(self.fields, [*fields.values()])
+        self._fields = fields
+        self._predict()
+
+    def _offers(self, analysis: Analysis) -> Iterator[w.Widget]:
+        def button(label: str, step: Callable[[], Analysis], **style: str) -> w.Widget:
+            return self._button(label, lambda: self._show(step()), **style)
+
+        for place, remedy in enumerate(analysis.remedies):
+            yield button(remedy.description, remedy.apply, button_style="" if place else "primary")
+            yield _html(part_as_html("", [remedy.outcome]))
+        if vouching := analysis._result.vouching:
+            yield button("These rows are real: keep them.", partial(analysis.revise, **vouching))
+        if analysis._previous:
+            yield button("Undo the last step", analysis.undo, icon="undo")
+
+    # The forecast
+
+    def _type(self, name: Hashable, field: w.Widget) -> None:
+        self._typed[name] = field.value
+        self._predict()
 
     def _predict(self) -> None:
         assert self.analysis is not None
-        values = [field.value for field in self.fields.children]
-        self.analysis = self.analysis.at(dict(zip(self.analysis.new, values, strict=True)))
-        self._forecast.value = forecast_html(self.analysis, self._reading)
+        self.problem.value = ""
+        self.analysis = self.analysis.at(
+            {k: f.value for k, f in self._fields.items() if k in self._typed}
+        )
+        for name, field in self._fields.items():
+            if name not in self._typed and name not in self.analysis.effects:
+                field.value = self.analysis.new[name]  # it follows from the others
+        self._forecast.value = as_html(
+            self.analysis._prediction() | self.analysis._listing(self._source)
+        )
+
+    # The output
+
+    def _still(self) -> dict[str, str]:
+        """What is on screen, for a saved notebook."""
+        opening = "<p>This is a still. Run the notebook to get the form.</p>"
+        offers = [repr(remedy) for remedy in self.analysis.remedies] if self.analysis else []
+        parts = [self._file.value, self._findings.value, part_as_html("", offers)]
+        scores = as_html(self.analysis._scores()) if self.analysis else ""
+        html = "".join([opening, *parts, scores, self.problem.value, self._forecast.value])
+        return {"text/html": html, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
         return repr(self.analysis) if self.analysis else "A form for choosing a file and columns."
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        still = "<p>This is a still. Run the notebook to get the form.</p>"
-        still += self._findings.value + self._forecast.value
-        words = {"text/html": still, "text/plain": repr(self)}
-        return self._box._repr_mimebundle_() | words, HAS_STILL
+        self._stills.append(LatestStill(self._box.model_id))
+        return self._box._repr_mimebundle_() | self._still(), HAS_STILL
 
 
 def picker(
@@ -170,22 +334,32 @@ def picker(
         else:
             form.path.value = fspath(source)
             form.open(Reading(form.path.value))
-        assert form.table is not None
-        chosen = [features] if isinstance(features, str) else list(features)
+        chosen: list[Hashable] = [features] if isinstance(features, str) else list(features)
         for name in chosen if target is None else [*chosen, target]:
-            require_column(name, list(form.table.columns), "column")
+            require_column(name, list(form._buttons), "column")
         if target is not None:
             form.target.value = target
-        for name, button in zip(form.table.columns, form.features.children, strict=True):
-            button.value = name in chosen
-        form._analyse()
+        form._press(chosen)
+        form._choose_target()
     return form
+
+
+def _variable_holding(table: pd.DataFrame) -> str:
+    """Its name in the notebook, for the code that the form shows."""
+    variables = getattr(get_ipython(), "user_ns", {})
+    return next(
+        (name for name, value in variables.items() if value is table and name[0] != "_"), "table"
+    )
+
+
+def _html(value: str) -> w.Widget:
+    return w.HTML(value).add_class("jp-RenderedHTMLCommon")  # so that it looks like an output
 
 
 def _problem(error: Exception) -> str:
     if isinstance(error, UnclearFile):  # whose buttons give the arguments
-        return html_section("A question about the file", [str(error)])
-    return html_section("✗ That did not work", [str(error), *getattr(error, "__notes__", ())])
+        return part_as_html("A question about the file", [str(error)])
+    return part_as_html("✗ That did not work", [str(error), *getattr(error, "__notes__", ())])
 
 
 def _field(column: "pd.Series[Any]", value: Any) -> w.Widget:
@@ -200,9 +374,9 @@ def _field(column: "pd.Series[Any]", value: Any) -> w.Widget:
         return w.DatePicker(value=pd.Timestamp(value).date(), **styling)
     if column.dtype.kind in "iuf":
         return w.FloatText(value, **styling)
-    return w.Dropdown(
-        options=[(str(v), v) for v in column.dropna().unique()], value=value, **styling
-    )
+    levels = column.drop_duplicates().tolist()
+    chosen = value if value in levels else column.mode()[0]
+    return w.Dropdown(options=[(str(level), level) for level in levels], value=chosen, **styling)
 
 
 def _replace_children(box: w.Box, children: list[w.Widget]) -> None:

@@ -100,31 +100,29 @@ def _as_text(value: object) -> str:
     return format_value(value, "number") if isinstance(value, int | float) else repr(value)
 
 
-def before_and_after(before: TableFit, after: TableFit) -> list[tuple[str, str, str]]:
-    """Each is what is measured, and its value before and after."""
-    rows = [("Trouble with", trouble(before), trouble(after))]
-    old, new = before.model.fit, after.model.fit
-    if len(before.rows.complete) != len(after.rows.complete):
-        rows.append(("Rows", *(format_number(len(each.rows.complete)) for each in (before, after))))  # type: ignore[arg-type]
-    if (old.terms, old.target, type(old)) == (new.terms, new.target, type(new)):
+def describe_outcome(before: TableFit, after: TableFit) -> str:
+    """Whatever the change alters, as before → after."""
+    pair, fits = (before, after), (before.model.fit, after.model.fit)
+    measures = {
+        "Trouble with": [trouble(each) for each in pair],
+        "Rows": [format_number(len(each.rows.complete)) for each in pair],
+    }
+    if len({(fit.terms, fit.target, type(fit)) for fit in fits}) == 1:
+        first = int(fits[0].has_intercept)
         with np.errstate(all="ignore"):
-            moves = np.nan_to_num(np.abs(np.log(new.stderr / old.stderr)))
-        j = old.has_intercept + int(moves[old.has_intercept :].astype(np.float32).argmax())
-        estimates = (
-            f"{format_estimate(fit.theta[j])} ({format_estimate(fit.stderr[j])})"
-            for fit in (old, new)
-        )
-        rows.append((f"{old.terms[j]} (standard error)", *estimates))  # type: ignore[arg-type]
-    first, second = before.held_out, after.held_out
-    if (
-        isinstance(first, HeldOut)
-        and isinstance(second, HeldOut)
-        and first.baseline == second.baseline
-    ):
-        if first.error != second.error:
-            name = "Held-out log loss" if after.rows.has_labels else "Held-out RMSE"
-            rows.append((name, format_estimate(first.error), format_estimate(second.error)))
-    return rows
+            moves = np.nan_to_num(np.abs(np.log(fits[1].stderr / fits[0].stderr)))
+        j = first + int(moves[first:].astype(np.float32).argmax())  # the term most affected
+        measures[f"Coefficient of {fits[0].terms[j]}"] = [format_estimate(f.theta[j]) for f in fits]
+        label = f"Standard error of {fits[0].terms[j]}"
+        measures[label] = [format_estimate(fit.stderr[j]) for fit in fits]
+    scores = [each.held_out for each in pair if isinstance(each.held_out, HeldOut)]
+    if len(scores) == 2 and scores[0].baseline == scores[1].baseline:  # so the rows are the same
+        label = "Held-out log loss" if after.rows.has_labels else "Held-out RMSE"
+        measures[label] = [format_estimate(score.error) for score in scores]
+    changes = [f"{name}: {old} → {new}." for name, (old, new) in measures.items() if old != new]
+    troubles = measures["Trouble with"]
+    remains = troubles[0] == troubles[1] and after.diagnosis.violations
+    return " ".join([*changes, *([f"Trouble remains with {troubles[1]}."] if remains else [])])
 
 
 def trouble(result: TableFit) -> str:
@@ -133,10 +131,6 @@ def trouble(result: TableFit) -> str:
     violations = result.diagnosis.violations
     names = [PLAIN_NAMES.get(name, name) for name in THRESHOLDS if name in violations]
     return format_list(names) or "nothing found"
-
-
-def describe_outcome(before: TableFit, after: TableFit) -> str:
-    return " ".join(f"{name}: {old} → {new}." for name, old, new in before_and_after(before, after))
 
 
 def why_offered(trial: Trial) -> str:

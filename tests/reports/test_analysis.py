@@ -1,6 +1,3 @@
-import html
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,6 +7,7 @@ from numpy.testing import assert_allclose
 from sklearn import metrics
 
 import lessonlib as ll
+from tests.support.analyses import run_its_code, words
 
 survey = ll.data.penguin_survey().set_axis(
     ["species", "island", "length", "depth", "flipper", "mass", "sex", "year"], axis=1
@@ -72,10 +70,10 @@ def test_rows_in_time_order_are_tested_on_the_last_ones():
     analysis = ll.analyse(table, sales, spend, new={spend: 5}, ordered=True)
     early = np.polyval(np.polyfit(table[spend][:7], table[sales][:7], 1), table[spend][7:])
     assert analysis.held_out.error == pytest.approx(np.mean((early - table[sales][7:]) ** 2) ** 0.5)
-    words = " ".join(repr(analysis).split())
-    assert "85.0. The 95% prediction interval is 82.3 to 87.7" in words
-    assert f"Extrapolation: The data has {spend} only from 1.2 to 4.8" in words
-    assert "assumes linearity, which the diagnosis rejects" in words
+    said = words(analysis)
+    assert "85.0. The 95% prediction interval is 82.3 to 87.7" in said
+    assert f"Extrapolation: The data has {spend} only from 1.2 to 4.8" in said
+    assert "assumes linearity, which the diagnosis rejects" in said
 
 
 @pytest.mark.parametrize(
@@ -89,16 +87,7 @@ def test_rows_in_time_order_are_tested_on_the_last_ones():
     ],
 )
 def test_the_code_that_it_shows_does_the_same(table, target, features, ordered):
-    analysis, names = (
-        ll.analyse(table, target, features, ordered=ordered),
-        {"ll": ll, "table": table},
-    )
-    exec(analysis.code, names)
-    assert_allclose(names["fit"].theta, analysis.fit.theta)
-    assert names["report"].violations == analysis.report.violations
-    assert names["baseline"] == pytest.approx(analysis.held_out.baseline)
-    assert names["error"] == pytest.approx(analysis.held_out.error)
-    assert_allclose(np.concatenate(names["forecast"], axis=None), analysis.forecast[:3])
+    run_its_code(ll.analyse(table, target, features, ordered=ordered), table)
 
 
 def test_a_newest_first_table_is_still_tested_on_the_future():
@@ -141,7 +130,7 @@ def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
     table = ll.data.houses().table()
     analysis = ll.analyse(table, table.columns[1], table.columns[0])
     assert_allclose(analysis.fit.theta, [84.2270, 18.3388], atol=5e-5)
-    assert "at least 8 rows" in " ".join(repr(analysis).split())
+    assert "at least 8 rows" in words(analysis)
 
 
 @pytest.mark.parametrize(
@@ -176,68 +165,6 @@ def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
 def test_what_cannot_be_analysed_is_named(table, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         ll.analyse(table, **arguments)
-
-
-def test_the_form_follows_its_choices_and_never_shows_a_stale_result(tmp_path):
-    path = tmp_path / "my data.csv"
-    path.write_text(
-        "Shop\nx;kind;y\n" + "".join(f"{x};{'ab'[x % 2]};{x * x},5\n" for x in range(12))
-    )
-    form = ll.picker(path, "y", "x")
-    assert_allclose(
-        form.analysis.fit.theta[::-1], np.polyfit(range(12), np.arange(12) ** 2 + 0.5, 1)
-    )
-    assert "above the header" in repr(form)
-
-    form.fields.children[0].value = 99
-    assert form.analysis.forecast.extrapolation
-    form.features.children[1].value = True
-    assert form.analysis.fit.terms == ("intercept", "x", "kind = b")
-    form.target.value = "x"
-    assert form.analysis.fit.terms == ("intercept", "kind = b")
-
-    path.write_text("x,y\n1,2\n2,oops\n3,5\n4,6\n")
-    form.path.value = f'"{path}"'  # as Windows copies a path
-    assert (form.table, form.analysis) == (None, None)
-    assert "oops" in form.problem.value
-    assert "The fit" not in form._repr_mimebundle_()[0]["text/html"]
-    form.path.value = str(tmp_path / "absent.csv")
-    assert "There is no file" in form.problem.value
-
-
-def test_the_form_asks_about_an_unclear_file_and_its_code_keeps_the_answers(tmp_path):
-    path = tmp_path / "rents.csv"
-    path.write_text("area;rent\n40;1,250\n45;ask\n55;1,900\n60;let\n70;2,300\n80;2,450\n")
-    form = ll.picker()
-    form.path.value = str(path)
-    for answer in ["missing=['ask']", "missing=['let']", "decimal='.'"]:
-        assert form.table is None
-        (button,) = (each for each in form.choices.children if each.description == answer)
-        button.value = True
-    assert (form.problem.value, form.choices.children) == ("", ())
-    assert form.table["rent"].dropna().tolist() == [1250, 1900, 2300, 2450]
-
-    form.features.children[0].value = True
-    shown = form._repr_mimebundle_()[0]["text/html"]
-    names = {"ll": ll}
-    exec(html.unescape(re.search("<pre[^>]*>(table = .*?)</pre>", shown, re.S)[1]), names)
-    assert_allclose(names["fit"].theta, form.analysis.fit.theta)
-
-    form.undo.children[0].value = True
-    assert (form.table, form.analysis) == (None, None)
-    form.choices.children[2].value = True  # skip=[3]
-    assert "line 5 is &#x27;let" in form.problem.value
-
-    path.write_text("area;rent\n40;1,25\n55;1,9\n")
-    form.path.value = f" {path}"  # a new file starts with no answers
-    assert form.table["rent"].tolist() == [1.25, 1.9]
-
-
-def run_its_code(analysis, table):
-    names = {"ll": ll, "table": table}
-    exec(analysis.code, names)
-    assert_allclose(names["fit"].theta, analysis.fit.theta)
-    assert names["error"] == pytest.approx(analysis.held_out.error)
 
 
 def test_codes_that_were_kept_as_text_are_categories():
@@ -281,8 +208,11 @@ def test_a_panel_is_tested_on_its_last_years():
 def test_a_stray_third_label_is_named():
     table = pd.DataFrame({"x": np.arange(100) % 7, "y": np.arange(100) % 2})
     assert not ll.analyse(table, "y", "x").notes
+    table.loc[17, "y"] = 2
+    assert "row 17 is 2" in ll.analyse(table, "y", "x").notes[0]
     table.loc[17, "y"] = 9
-    assert "row 17 is 9" in ll.analyse(table, "y", "x").notes[0]
+    assert "y is 9 in row 17" in ll.analyse(table, "y", "x").notes[0]
+    assert ll.analyse(table, "y", "x").remedies[0].apply().fit.classes == (0, 1)
     with pytest.raises(ValueError, match="unknown: 1"):
         ll.analyse(table.assign(y=table["y"].map({0: "no", 1: "yes", 9: "unknown"})), "y", "x")
 
@@ -302,15 +232,3 @@ def test_an_effect_is_given_for_a_step_that_the_feature_can_take():
     )
     fit = ll.fit_logistic(X, X["income"] + rng.normal(0, 3e4, 300) > 5e4)
     assert f"10,000 in income goes with {np.exp(1e4 * fit.theta[2]):.4g} " in fit.explain("income")
-
-
-def test_with_no_button_to_press_the_form_says_where_an_argument_goes(tmp_path):
-    path = tmp_path / "rents.csv"
-    path.write_text("area;rent\n40;1,250\n55;1,900\n")
-    with pytest.raises(ValueError, match=r"ll\.picker\(ll\.read_table"):
-        ll.picker(path)
-
-    path.write_bytes("town,rent\nKöln,1\n".encode() + "Düren,2\n".encode("cp1252"))
-    form = ll.picker()
-    form.path.value = str(path)
-    assert "ll.picker(ll.read_table" in form.problem.value

@@ -5,10 +5,13 @@ may resemble each other harmlessly. For the same reason, products of features ar
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 
 from lessonlib import maths
+from lessonlib.data.derived import origins
 from lessonlib.data.inputs import Columns
 from lessonlib.maths import Array
 from lessonlib.models.fit import inflation_factors
@@ -20,7 +23,8 @@ def collinear_features(columns: Columns) -> dict[str, float]:
     """Each feature whose VIF is large, the largest first."""
     if not _large_vifs(columns, columns.uses):  # which spares the search for hand-made columns
         return {}
-    vifs = _large_vifs(columns, columns.origins)
+    terms = [recipe for recipe in columns.recipes if recipe.is_term]
+    vifs = _large_vifs(columns, [origins(terms, *used) for used in columns.uses])
     return dict(sorted(vifs.items(), key=lambda item: -np.float32(item[1])))
 
 
@@ -32,10 +36,8 @@ def _large_vifs(columns: Columns, uses: Sequence[frozenset[int]]) -> dict[str, f
         return {}
     vifs = None
     if len(set(owners)) == len(uses):
-        try:
+        with suppress(ValueError):  # some are infinite
             vifs = inflation_factors(columns)  # which stays accurate when they are huge
-        except ValueError:
-            pass
     if vifs is None:
         vifs = _by_owner(maths.standardise(columns.values[:, kept]), owners)
     names = [columns.encodings[owner].name for owner in dict.fromkeys(owners)]
@@ -46,11 +48,11 @@ def _by_owner(z: Array, owners: np.ndarray) -> Array:
     correlations, bases = z.T @ z / len(z), []
     for owner in dict.fromkeys(owners):
         sizes, mixtures = np.linalg.eigh(correlations[np.ix_(owners == owner, owners == owner)])
-        basis = np.zeros((len(owners), np.sum(sizes > 1e-10)))
+        basis = np.zeros((len(owners), int(np.sum(sizes > 1e-10))))
         basis[owners == owner] = mixtures[:, sizes > 1e-10] / np.sqrt(sizes[sizes > 1e-10])
         bases.append(basis)
     whole, ends = np.hstack(bases), np.cumsum([0, *(basis.shape[1] for basis in bases)])
     inverse = np.linalg.inv(whole.T @ correlations @ whole + 1e-12 * np.eye(ends[-1]))
-    blocks = (inverse[a:b, a:b] for a, b in zip(ends, ends[1:], strict=False))
+    blocks = (inverse[a:b, a:b] for a, b in pairwise(ends))
     vifs = np.array([np.linalg.eigvalsh(block)[-1] for block in blocks])
     return np.where(vifs > 1e7, np.inf, vifs)

@@ -60,7 +60,7 @@ class Residuals:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis:
-    """`findings` is keyed by assumption, and `collinear` gives the VIF of each collinear feature."""
+    """`findings` is keyed by assumption, and `collinear` gives each collinear feature's VIF."""
 
     model: Literal["linear", "logistic"]
     target: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -50,7 +51,8 @@ def check_heteroscedasticity(
     first = test = _clearest_change(model.studentised, remaining, rows)
     sd, suspects, ratios = np.ones(len(model.residuals)), [], []
     while test.p_value < THRESHOLD.alpha:
-        factor, ratio = estimate_sd(test.feature, np.abs(model.studentised) / sd[rows], rows)
+        sizes = np.abs(model.studentised) / sd[rows]
+        factor, ratio = estimate_sd(test.feature, sizes, rows, int(np.clip(len(sizes) // 80, 1, 5)))
         ratios.append(ratio)
         if ratio < THRESHOLD.min_size:
             break
@@ -148,27 +150,14 @@ def _bartlett(scores: Array, squares: Array, feature: Feature, rows: Rows) -> Sp
     return SpreadTest(feature, "by group", float(chi2.sf(statistic, df)), float(strength))
 
 
-def spread_parameters(feature: Feature) -> int:
-    """How many `estimate_sd` uses, beyond the common factor."""
-    return (
-        len(np.unique(feature.values)) - 1
-        if feature.is_grouping
-        else _knots(len(feature.values)) + 1
-    )
-
-
-def _knots(rows: int) -> int:
-    return int(np.clip(rows // 80, 1, 5))
-
-
-def estimate_sd(feature: Feature, sizes: Array, rows: Rows) -> tuple[Array, float]:
+def estimate_sd(feature: Feature, sizes: Array, rows: Rows, knots: int) -> tuple[Array, float]:
     """Each row's SD up to a common factor, and the widest over the narrowest.
 
     `sizes` holds the absolute residuals of `rows`.
     """
     # An outlier should not swamp the estimate, nor a zero drag it to nothing.
     sizes = np.minimum(sizes, np.quantile(sizes, 0.999)) + 1e-6 * sizes.mean()
-    estimate = _sd_by_group if feature.is_grouping else _sd_by_curve
+    estimate = _sd_by_group if feature.is_grouping else partial(_sd_by_curve, knots=knots)
     sd = estimate(feature, sizes / sizes.mean(), rows)
     # The ends of a curve are too uncertain to count.
     low, high = np.quantile(sd, [0, 1] if feature.is_grouping else [0.01, 0.99])
@@ -182,11 +171,11 @@ def _sd_by_group(feature: Feature, sizes: Array, rows: Rows) -> Array:
     return np.asarray(((totals + 1) / (counts + 1))[groups])
 
 
-def _sd_by_curve(feature: Feature, sizes: Array, rows: Rows) -> Array:
+def _sd_by_curve(feature: Feature, sizes: Array, rows: Rows, knots: int) -> Array:
     """The log of the SD is a linear spline in the feature, fitted by Poisson's quasi-likelihood."""
     from scipy.optimize import minimize
 
-    pieces = feature.spline(knots=_knots(len(sizes)), degree=1)
+    pieces = feature.spline(knots, degree=1)
     sample = sample_of(len(sizes))
     # A fifth of an average row joins each piece, so that one with few rows cannot seem noiseless.
     design = np.hstack([pieces[:, rows][:, sample], np.eye(len(pieces))])
