@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from IPython.core.getipython import get_ipython
 
-from lessonlib.widgets import Again, Explorer, Slider, Switch
+from lessonlib.widgets import Again, Explorer, Slider
 from lessonlib.widgets.controls import Control
 from lessonlib.widgets.film import Film
 
@@ -65,11 +65,13 @@ def publish(explorer: Explorer, site: Path, folder: Path, frames_each: int) -> s
 def thinned(explorer: Explorer, frames_each: int) -> tuple[Film, list[int]]:
     """The film with few enough stops to make every frame, and where its controls stand.
 
-    The first control and the switches keep theirs. The others share what room is left, in order.
+    The first control, the switches and a quiz keep theirs. The others share what room is left, in
+    order.
     """
     controls, opening = dict(explorer.film.controls), list(explorer.position)
-    counts = [about["count"] for about in explorer.film.describe_controls()]
-    whole = [axis == 0 or isinstance(c, Switch) for axis, c in enumerate(controls.values())]
+    described = explorer.film.describe_controls()
+    counts = [about["count"] for about in described]
+    whole = [i == 0 or c["kind"] == "Switch" or bool(c["quiz"]) for i, c in enumerate(described)]
     room = frames_each // int(np.prod(counts, where=whole))
     for axis, (name, control) in enumerate(controls.items()):
         if whole[axis]:

@@ -60,11 +60,17 @@ class Switch:
 
 @dataclass(frozen=True)
 class Again:
-    """A button that counts its presses, to seed random data. It can put one switch back, too."""
+    """A button that counts its presses, to seed random data. It can put one switch back, too.
+
+    With `answers`, that switch's right value at each count, it is a quiz, and the page keeps the
+    score of each round.
+    """
 
     label: str = "New sample"
     count: int = 100  # after this many, it starts again from 0
     resets: str | None = None
+    answers: Sequence[Any] = ()
+    round_length: int = 10
 
     def stops_for(self, setting: Setting) -> range:
         return range(self.count)

@@ -94,6 +94,7 @@ class Film:
                 "resets": names.index(control.resets)
                 if isinstance(control, Again) and control.resets
                 else None,
+                "quiz": self._describe_quiz(control),
             }
             for name, control in self.controls.items()
         ]
@@ -147,6 +148,18 @@ class Film:
             self._scene(position).prepare()
         else:
             self._scene(position)
+
+    def _describe_quiz(self, control: Control) -> dict[str, Any] | None:
+        if not isinstance(control, Again) or not control.answers:
+            return None
+        switch = self.controls.get(control.resets or "")
+        answers = [switch and switch.index_of(answer, {}) for answer in control.answers]
+        if not all(answers) or len(answers) != control.count or len(answers) % control.round_length:
+            raise ValueError(
+                "A quiz needs whole rounds, and an answer for each count. Each answer is a value, "
+                "other than the first, of the switch that `resets` names."
+            )
+        return {"answers": answers, "length": control.round_length}
 
     def _describe_scene(self, scene: Scene, setting: Setting) -> dict[str, Any]:
         described = {"png": scene.background, "alt": scene.alt, "size": scene.size}

@@ -70,11 +70,30 @@ function addSwitch(row, screen, axis) {
 }
 
 function addAgain(bar, screen, axis) {
-  const { label, count, resets } = screen.controls[axis];
-  addButton(bar, label, () => {
+  const { label, count, resets, quiz } = screen.controls[axis];
+  const button = addButton(bar, label, () => {
     if (resets !== null) screen.turn(resets, 0);
     screen.turn(axis, (screen.position[axis] + 1) % count);
   });
+  if (quiz) return addScore(bar, button, screen, axis);
+}
+
+// A frame cannot know what was answered before it, so the page keeps the score.
+function addScore(bar, button, screen, axis) {
+  const { label, resets, quiz } = screen.controls[axis];
+  const score = add(bar, "strong", "lessonlib-score", { ariaLive: "polite" });
+  let round, marks;
+  return () => {
+    const [index, answer] = [screen.position[axis], screen.position[resets]];
+    const [thisRound, place] = [Math.floor(index / quiz.length), index % quiz.length];
+    if (thisRound !== round || place < marks.length - 1) [round, marks] = [thisRound, []];
+    if (answer > 0) marks[place] ??= answer === quiz.answers[index];
+    const asked = Math.max(place, marks.length); // a skipped question counts as a miss
+    const title = asked === quiz.length ? "Round over. Final score" : "Score";
+    const text = `${title}: ${marks.filter(Boolean).length} of ${asked} right at the first try`;
+    if (score.textContent !== text) score.textContent = text; // or it would be read out again
+    button.textContent = place === quiz.length - 1 ? "New round" : label;
+  };
 }
 
 function addPlayer(bar, screen, axis) {
@@ -118,7 +137,7 @@ function addControls(row, screen) {
   const bar = add(row, "div", "lessonlib-buttons");
   screen.controls.forEach(({ kind, plays }, axis) => {
     if (plays) addPlayer(bar, screen, axis);
-    if (kind === "Again") addAgain(bar, screen, axis);
+    if (kind === "Again") refreshers.push(addAgain(bar, screen, axis));
   });
 
   // A notebook would take these keys for its own commands, and "d" twice deletes the cell.
