@@ -19,6 +19,8 @@ from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Again, Dots, Explorer, Line, Scene, Switch, board
 
+ROUNDS, ROUND_LENGTH = 4, 10
+
 _SYMPTOMS = {
     "linearity": "a curve in the first panel",
     "independence": "long runs on one side of zero in the second panel",
@@ -29,7 +31,7 @@ _SYMPTOMS = {
 
 
 def residual_game() -> Explorer:
-    """Name the assumption that an unlabelled set of residual plots breaks, if any."""
+    """Name the assumption that unlabelled residual plots break, if any. A round has ten cases."""
 
     def stage() -> Scene:
         first, second, third = board("abc", height=290)
@@ -39,34 +41,42 @@ def residual_game() -> Explorer:
         run = Line(second, "in order", color=style.DATA, linewidth=0.8, marker="o", markersize=3)
 
         def move(answer: str | None, case: int) -> str:
-            broken, x, r = _case(case)
+            broken, (x, r), number = _broken(case), _case(case), case % ROUND_LENGTH + 1
             dots.show(x, r)
             run.show(TIME, r)
             qq.show(r)
             if answer is None:
-                return f"Case {case + 1}. Which assumption is broken, if any? Choose above."
+                question = "Which assumption is broken, if any? Choose above."
+                return f"Case {number} of {ROUND_LENGTH}. {question}"
             if answer == broken:
-                return f"Right: {answer}. The plots show {_SYMPTOMS[answer]}. Press Next case."
+                onward = "Press Next case." if number < ROUND_LENGTH else "That was the last case."
+                return f"Right: {answer}. The plots show {_SYMPTOMS[answer]}. {onward}"
             if answer == "nothing":
                 return "No: one of these panels shows more than chance would. Look at each again."
             hint = f"No. If {answer} were broken, you would see {_SYMPTOMS[answer]}."
             aside = f" Durbin–Watson is {format_fixed(maths.durbin_watson(r))}."
-            return hint + aside * (answer == "independence") + " Try again."
+            return f"{hint}{aside if answer == 'independence' else ''} Try again."
 
         return Scene(first, move)
 
+    answers = [_broken(case) for case in range(ROUNDS * ROUND_LENGTH)]
     return Explorer(
         stage,
         answer=Switch("broken", {"?": None} | {name: name for name in _SYMPTOMS}),
-        case=Again("Next case", count=40, resets="answer"),
+        case=Again("Next case", len(answers), "answer", answers, ROUND_LENGTH),
     )
 
 
+def _broken(number: int) -> str:
+    """The answer to one case. A round holds every answer twice, shuffled."""
+    deck = np.random.default_rng(1 + number // ROUND_LENGTH).permutation([*_SYMPTOMS] * 2)
+    return str(deck[number % ROUND_LENGTH])
+
+
 @lru_cache(maxsize=4)
-def _case(number: int) -> tuple[str, Array, Array]:
-    """What is broken, x and the residuals. Each ten cases hold every answer twice, shuffled."""
-    deck = np.random.default_rng(1 + number // 10).permutation([*_SYMPTOMS] * 2)
-    broken, rng = str(deck[number % 10]), np.random.default_rng([8, number])
+def _case(number: int) -> tuple[Array, Array]:
+    """One case's x and residuals."""
+    broken, rng = _broken(number), np.random.default_rng([8, number])
     while True:  # until it is fair: chance can hide a fault, or fake one
         x = rng.permutation(np.linspace(-1, 1, ROWS))  # out of time order, so a curve makes no runs
         severity = 0 if broken == "nothing" else rng.uniform(0.7, 0.95)
@@ -74,7 +84,7 @@ def _case(number: int) -> tuple[str, Array, Array]:
         r = residuals_of(side * spoil(broken, severity, rng.normal(size=ROWS), facing * x), x)
         signs = _signs(x, maths.standardise(r))
         if max(signs.values()) < 2 if broken == "nothing" else signs[broken] > 4:
-            return broken, x, r * min(1.4 / r.std(), 5.5 / np.abs(r).max())  # all in view
+            return x, r * min(1.4 / r.std(), 5.5 / np.abs(r).max())  # all in view
 
 
 def _signs(x: Array, z: Array) -> dict[str, float]:

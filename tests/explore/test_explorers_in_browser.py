@@ -112,7 +112,7 @@ def test_the_next_case_of_the_game_starts_unanswered(show):
     game.get_by_role("button", name="nothing").click()
     expect(game.get_by_role("status")).to_contain_text(re.compile("Right|No"))
     game.get_by_role("button", name="Next case").click()
-    expect(game.get_by_role("status")).to_contain_text("Case 2. Which")
+    expect(game.get_by_role("status")).to_contain_text("Case 2 of 10. Which")
     expect(game.get_by_role("button", name="?")).to_have_attribute("aria-pressed", "true")
 
 
