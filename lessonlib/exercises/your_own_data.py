@@ -13,6 +13,10 @@ def _two_parts(rng: np.random.Generator, rows: int, columns: int) -> Arguments:
     return probes.distinct(rng, rows + 2, 1, 25), probes.distinct(rng, rows, 9, 35)
 
 
+def _log_and_margin(rng: np.random.Generator, rows: int, columns: int) -> Arguments:
+    return round(rng.uniform(1.5, 6), 2), round(rng.uniform(0.15, 0.9), 2)
+
+
 ROWS_LEFT = Number(
     "rows-left",
     solution="""
@@ -119,6 +123,105 @@ HIDDEN_EXTRAPOLATION = Choice(
     ],
 )
 
+SEX_GAP = Number(
+    "sex-gap",
+    solution="answer = 580.1 - 335.8",
+    explanation=(
+        "Being male switches on two columns for a Chinstrap: the one for every male, and the one "
+        "for male Chinstraps. Flippers and species are the same for both birds, so they cancel."
+    ),
+    hints=[
+        "Write out the prediction for each bird. Which columns are 1 for him, and 0 for her?",
+        "Two coefficients count, and one of them is negative.",
+    ],
+    mistakes=[
+        Mistake(
+            "adelie-gap", 580.1, "That is the gap for Adelies, who have no column of their own."
+        ),
+        Mistake(
+            "interaction-alone",
+            -335.8,
+            "That is how far the Chinstraps' gap differs from the Adelies'. It is not the gap.",
+        ),
+        Mistake(
+            "species-counted",
+            580.1 + 77.6 - 335.8,
+            "That compares him with a female Adelie. Both birds here are Chinstraps.",
+        ),
+        Mistake(
+            "no-interaction",
+            580.1 + 77.6,
+            "You added the species' own term, and not its interaction.",
+        ),
+        Mistake("sign", 580.1 + 335.8, "The interaction is negative, so it narrows the gap."),
+        Mistake("gentoo-gap", 580.1 + 44.0, "That is the gap for Gentoos."),
+        Mistake("old-model", 530.4, "That is the first model's one gap for all three species."),
+    ],
+)
+
+WHICH_FORMULA = Choice(
+    "which-formula",
+    solution='answer = "c"',
+    explanation=(
+        "The star gives flipper, species and their product, and it is the product that lets each "
+        "species have its own slope."
+    ),
+    hints=[
+        "You want the effect of one feature to depend on another. Which two are they?",
+        "A plus sign only ever adds a separate effect.",
+    ],
+    mistakes=[
+        Mistake("parallel-lines", "a", "That gives each species its own height, but one slope."),
+        Mistake("square", "b", "That bends the line, in the same way for every species."),
+        Mistake("wrong-pair", "d", "That lets the gap between the sexes vary, and not the slope."),
+    ],
+)
+
+LOG_INTERVAL = Function(
+    "log-interval",
+    solution="""
+        def my_interval(z, margin):
+            return np.exp(z - margin), np.exp(z + margin)
+    """,
+    explanation=(
+        "The exponential keeps values in order, so y lies between these ends exactly when its log "
+        "lies between the old ones. The interval is lopsided, and can never reach below zero."
+    ),
+    hints=[
+        "Find the two ends while you are still on the scale of logs.",
+        "Then undo the logarithm for each end separately.",
+    ],
+    mistakes=[
+        Mistake("still-logs", lambda z, m: (z - m, z + m), "Those ends are still logarithms."),
+        Mistake(
+            "margin-still-a-log",
+            lambda z, m: (np.exp(z) - m, np.exp(z) + m),
+            "Your middle is in the target's units, but your margin is still on the scale of logs.",
+        ),
+        Mistake(
+            "margin-turned-back",
+            lambda z, m: (np.exp(z) - np.exp(m), np.exp(z) + np.exp(m)),
+            "The exponential of the margin is a factor. Divide and multiply by it.",
+        ),
+        Mistake(
+            "margin-as-a-share",
+            lambda z, m: (np.exp(z) * (1 - m), np.exp(z) * (1 + m)),
+            "Reading the margin as a percentage is close only when it is small.",
+        ),
+        Mistake(
+            "base-ten",
+            lambda z, m: (10 ** (z - m), 10 ** (z + m)),
+            "You undid a logarithm to base 10. This one is natural, so use np.exp.",
+        ),
+        Mistake(
+            "high-end-first",
+            lambda z, m: (np.exp(z + m), np.exp(z - m)),
+            "Those are the right ends, in the wrong order. Give the low one first.",
+        ),
+    ],
+    probe=_log_and_margin,
+)
+
 SCALE_THE_TEST = Function(
     "scale-test-rows",
     solution="""
@@ -220,5 +323,15 @@ FUTURE_FEATURE = Choice(
 
 LESSON = Lesson(
     "14 · Your own data",
-    [ROWS_LEFT, BASELINE, HIDDEN_EXTRAPOLATION, SCALE_THE_TEST, CHOOSING_LEAK, FUTURE_FEATURE],
+    [
+        ROWS_LEFT,
+        BASELINE,
+        HIDDEN_EXTRAPOLATION,
+        SEX_GAP,
+        WHICH_FORMULA,
+        LOG_INTERVAL,
+        SCALE_THE_TEST,
+        CHOOSING_LEAK,
+        FUTURE_FEATURE,
+    ],
 )

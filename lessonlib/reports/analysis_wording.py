@@ -131,8 +131,8 @@ def rows_left_out(rows: Rows) -> str:
 def effects_in_words(effects: list[Effect]) -> list[str]:
     lines = []
     for effect in effects[:MOST_EXPLAINED]:
-        test, name = effect.test, effect.encoding.name
-        joint = f" Testing all {test.df} terms of {name} together: {describe_test(test)}."
+        test = effect.test
+        joint = f" One test of its {test.df} terms gives {describe_test(test)}."
         lines.append(explain_effect(effect) + (joint if test.df > 1 else ""))
     if unsure := [effect.encoding.name for effect in effects if effect.test.p_value > 0.05]:
         names = ", ".join(unsure[:MOST_EXPLAINED]) + (", …" if len(unsure) > MOST_EXPLAINED else "")

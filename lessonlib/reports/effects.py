@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,17 @@ MOST_LEVELS, MOST_SETTINGS = 6, 4
 
 # With a minus sign that Python can read, since a fit's figures get copied into code.
 format_estimate = partial(format_number, digits=4, commas_from=ABOVE_ANY_YEAR, minus="-")
+
+
+class _Stretch(NamedTuple):
+    """Two values of a column. The change between them, times `scale`, is that for one step."""
+
+    where: str
+    ends: Array
+    scale: float = 1
+
+    def change(self, effect: Effect, others: Others | None = None) -> float:
+        return float(effect.changes(self.ends, others)[0] * self.scale)
 
 
 def explain_term(fit: Fit, term: str) -> str:
@@ -36,32 +48,33 @@ def explain_term(fit: Fit, term: str) -> str:
     change = fit.theta[fit.has_intercept + place]
     if fit._observed.transform:
         change = effect.changes([0, encoding.terms.index(term) + 1])[0]
-    return f"Having {term}, as against {baseline}, goes with {_amount(fit, change)}{_rest(effect)}."
+    amount = _amounts(fit, {"": change})
+    return f"Having {term}, as against {baseline}, goes with {amount}{_rest(effect)}."
 
 
 def explain_effect(effect: Effect) -> str:
     name, partners = effect.encoding.name, [Effect(effect.fit, k) for k in effect.partners]
     subject, stretches = _stretches(effect)
     if partners and len(stretches) == 1:
-        ((_, points, scale),), (first, *others) = stretches, partners
-        amounts = [
-            f"{_change(effect, points, scale, {first.column: value})} where {where}"
+        first, *others = partners
+        changes = {
+            f"where {where}": stretches[0].change(effect, {first.column: value})
             for value, where in settings_of(first)
-        ]
-        claim = f"{subject} goes with {format_list(amounts)}"
+        }
+        claim = f"{subject} goes with {_amounts(effect.fit, changes)}"
         return f"The effect of {name} depends on {_names(partners)}. {claim}{_at(others)}."
-    amounts = [f"{_change(effect, *numbers)} {where}".strip() for where, *numbers in stretches]  # type: ignore[arg-type]
-    claim = f"{subject} goes with {format_list(amounts)}"
+    changes = {stretch.where: stretch.change(effect) for stretch in stretches}
+    claim = f"{subject} goes with {_amounts(effect.fit, changes)}"
     if partners:
         return f"{claim}{_at(partners)}. Its effect depends on {_names(partners)}."
     is_curved = len(stretches) > 1 and not effect.encoding.levels
-    opening = f"The effect of {name} is not the same all along. " if is_curved else ""
-    return f"{opening}{claim}{_rest(effect)}."
+    opening = f"The effect of {name} follows a curve. " if is_curved else ""
+    return f"{opening}{claim}{_rest(effect, is_brief=len(stretches) > 1)}."
 
 
 def describe_test(test: JointTest) -> str:
     if np.isnan(test.statistic):
-        return "they cannot be tested together"
+        return "no result"
     return f"{test.name} = {format_number(round(test.statistic, 2), 5)}, {format_p(test.p_value)}"
 
 
@@ -80,33 +93,35 @@ def settings_of(partner: Effect) -> list[tuple[float, str]]:
     return sorted([*ends, (partner.typical, middle)])
 
 
-def _stretches(effect: Effect) -> tuple[str, list[tuple[str, Array, float]]]:
-    """What changes. Then for each change: where it is, its two ends, and what to multiply it by."""
+def _stretches(effect: Effect) -> tuple[str, list[_Stretch]]:
+    """The step that the sentence is about, and the places at which to give its effect."""
     encoding, grid = effect.encoding, effect.grid
     if encoding.levels:
         first, *rest = encoding.levels
         if len(rest) == 1:
-            return f"Having {encoding.name} = {rest[0]}, as against {first},", [("", grid, 1)]
+            return f"Having {encoding.name} = {rest[0]}, as against {first},", [_Stretch("", grid)]
         shown = list(range(1, len(grid)))
         if len(grid) > MOST_LEVELS:  # only the extremes
             heights = np.cumsum(effect.changes(grid))
             shown = sorted({1 + int(heights.argmin()), 1 + int(heights.argmax())})
         note = f" (the extremes of {len(grid)} levels)" if len(grid) > MOST_LEVELS else ""
-        levels = [(f"for {encoding.levels[k]}", grid[[0, k]], 1.0) for k in shown]
+        levels = [_Stretch(f"for {encoding.levels[k]}", grid[[0, k]]) for k in shown]
         return f"As against {first}, {encoding.name}{note}", levels
     name, ends = encoding.terms[0], grid[[0, -1]]
     is_straight = effect.is_grouping or effect.is_straight()
     if not is_straight and effect.is_straight(in_log=True):
-        return f"A rise of 10% in {name}", [("", ends, np.log(1.1) / np.log(ends[1] / ends[0]))]
+        return f"A rise of 10% in {name}", [
+            _Stretch("", ends, np.log(1.1) / np.log(ends[1] / ends[0]))
+        ]
     if not np.ptp(ends):  # a constant column, which stands in for the intercept
         ends = ends + np.array([0, 1])
     step = _step(effect, effect.changes(ends)[0] / np.ptp(ends))
     size = format_value(step, "number")
     subject = f"One more unit of {name}" if step == 1 else f"A rise of {size} in {name}"
     if is_straight:
-        return subject, [("", ends, step / np.ptp(ends))]
+        return subject, [_Stretch("", ends, step / np.ptp(ends))]
     return subject, [
-        (
+        _Stretch(
             f"between {_value(encoding, a)} and {_value(encoding, b)}",
             np.array([a, b]),
             step / (b - a),
@@ -145,31 +160,37 @@ def _is_readable_as_odds(change: float) -> bool:
     return bool(0.005 < abs(change) < 20)
 
 
-def _change(effect: Effect, ends: Array, scale: float, others: Others | None = None) -> str:
-    return _amount(effect.fit, effect.changes(ends, others)[0] * scale)
+def _amounts(fit: Fit, changes: dict[str, float]) -> str:
+    """Each change, and where it is. What changes is named only for the first."""
+    transform = fit._observed.transform
+    what = transform.target if transform else fit.target
+    if isinstance(fit, LogisticFit):
+        what = f"the odds that {fit.target} is {fit.classes[1]}"
+    parts = [
+        [_amount(fit, change), "" if place else what, where]
+        for place, (where, change) in enumerate(changes.items())
+    ]
+    return format_list([" ".join(filter(None, words)) for words in parts])
 
 
 def _amount(fit: Fit, change: float) -> str:
     if np.isnan(change):
-        return "a change that cannot be worked out"
+        return "an unknown change in"
     if isinstance(fit, LogisticFit):
-        is_readable = _is_readable_as_odds(change)
-        factor = (
-            format_estimate(np.exp(change)) if is_readable else f"exp({format_estimate(change)})"
-        )
-        return f"{factor} times the odds that {fit.target} is {fit.classes[1]}"
+        if _is_readable_as_odds(change):
+            return f"{format_estimate(np.exp(change))} times"
+        return f"exp({format_estimate(change)}) times"
     way, transform = "less" if change < 0 else "more", fit._observed.transform
     if transform and transform.is_logarithm:
-        return f"{format_number(100 * abs(np.expm1(change)))}% {way} {transform.target}"
-    amount = np.format_float_positional(abs(change), 4, fractional=False, trim="-")
-    return f"{amount} {way} {transform.target if transform else fit.target}"
+        return f"{format_number(100 * abs(np.expm1(change)))}% {way}"
+    return f"{format_estimate(abs(change))} {way}"
 
 
-def _rest(effect: Effect) -> str:
+def _rest(effect: Effect, *, is_brief: bool = False) -> str:
     """What the other columns do meanwhile."""
     fit, columns = effect.fit, effect.fit._observed.features
     transform = fit._observed.transform
-    average = "" if transform or isinstance(fit, LogisticFit) else " on average"
+    average = "" if is_brief or transform or isinstance(fit, LogisticFit) else " on average"
     recipes = [r for r in columns.recipes if effect.column in origins(columns.recipes, r.column)]
     if made := [columns.encodings[recipe.column].name for recipe in recipes]:
         return f"{average}, as {format_list(made)} {'change' if made[1:] else 'changes'} with it"

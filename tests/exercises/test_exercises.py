@@ -73,12 +73,22 @@ def ridge_one_slope(sxy, sxx, lam):
     return optimize.minimize_scalar(lambda t: -2 * t * sxy + t**2 * sxx + lam * t**2).x
 
 
+def chinstrap_gap():
+    birds = ll.data.penguin_survey().dropna()
+    birds = birds.rename(columns={"body mass (g)": "mass", "flipper length (mm)": "flipper"})
+    fit = sm.OLS.from_formula("mass ~ flipper + species + species:sex", birds).fit()
+    return fit.params["species[Chinstrap]:sex[T.male]"]
+
+
 # Each is another sound algorithm, with other parameter names: an oracle, and an answer to accept.
 OTHER_WAYS = {
     "baseline-rmse": lambda a, b: metrics.root_mean_squared_error(
         b, DummyRegressor().fit(a, a).predict(b)
     ),
     "scale-test-rows": lambda a, b: stats.zmap(b, a),
+    "log-interval": lambda z, m: stats.lognorm(m / stats.norm.ppf(0.975), 0, np.e**z).interval(
+        0.95
+    ),
     "design-matrix": lambda f: [[1, *row] for row in f],
     "predict": lambda A, w: [sum(a * b for a, b in zip(row, w, strict=True)) for row in A],
     "mse": metrics.mean_squared_error,
@@ -118,6 +128,7 @@ OTHER_WAYS = {
 }
 OTHER_WORKINGS = {
     "rows-left": len(set(range(200)) - set(range(30)) - set(range(20, 70))),
+    "sex-gap": chinstrap_gap(),
     "prior-to-lambda": 9,
     "boundary": optimize.brentq(lambda x: special.expit(-12 + 0.8 * x) - 0.5, 0, 30),
     "odds-to-probability": special.expit(special.logit(0.2) + np.log(3)),

@@ -75,7 +75,7 @@ class _Phrases(NamedTuple):
 _PHRASES = {
     "linearity": _Phrases(
         no_fault="The residuals show no clear curve.",
-        fault="the curve",
+        fault="the missed shape",
         harm="The coefficients and the predictions are biased, and more data will not help.",
         usual_remedy="Take a log or a root, or add a square or an interaction.",
     ),
