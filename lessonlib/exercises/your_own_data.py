@@ -125,7 +125,7 @@ HIDDEN_EXTRAPOLATION = Choice(
 
 SEX_GAP = Number(
     "sex-gap",
-    solution="answer = 580.1 - 335.8",
+    solution="answer = 580.085 - 335.824",
     explanation=(
         "Being male switches on two columns for a Chinstrap: the one for every male, and the one "
         "for male Chinstraps. Flippers and species are the same for both birds, so they cancel."
@@ -136,26 +136,26 @@ SEX_GAP = Number(
     ],
     mistakes=[
         Mistake(
-            "adelie-gap", 580.1, "That is the gap for Adelies, who have no column of their own."
+            "adelie-gap", 580.085, "That is the gap for Adelies, who have no column of their own."
         ),
         Mistake(
             "interaction-alone",
-            -335.8,
+            -335.824,
             "That is how far the Chinstraps' gap differs from the Adelies'. It is not the gap.",
         ),
         Mistake(
             "species-counted",
-            580.1 + 77.6 - 335.8,
+            580.085 + 77.639 - 335.824,
             "That compares him with a female Adelie. Both birds here are Chinstraps.",
         ),
         Mistake(
             "no-interaction",
-            580.1 + 77.6,
+            580.085 + 77.639,
             "You added the species' own term, and not its interaction.",
         ),
-        Mistake("sign", 580.1 + 335.8, "The interaction is negative, so it narrows the gap."),
-        Mistake("gentoo-gap", 580.1 + 44.0, "That is the gap for Gentoos."),
-        Mistake("old-model", 530.4, "That is the first model's one gap for all three species."),
+        Mistake("sign", 580.085 + 335.824, "The interaction is negative, so it narrows the gap."),
+        Mistake("gentoo-gap", 580.085 + 44.034, "That is the gap for Gentoos."),
+        Mistake("old-model", 530.381, "That is the first model's one gap for all three species."),
     ],
 )
 

@@ -24,6 +24,7 @@ from lessonlib.reports import analysis_wording as words
 from lessonlib.reports.analysis_code import as_code
 from lessonlib.reports.analysis_wording import Forecast
 from lessonlib.reports.diagnosis import Report
+from lessonlib.reports.diagnosis.layout import wrap
 from lessonlib.reports.fit import LinearFit, LogisticFit
 from lessonlib.reports.parts import Item, Shown, part_as_html, part_as_text
 from lessonlib.reports.remedies import describe_change, describe_outcome, what_remains, why_offered
@@ -55,7 +56,7 @@ class Remedy:
         return self._analysis._followed_by(self._trial.result)
 
     def __repr__(self) -> str:
-        return f"{self.description} {self.outcome}"
+        return f"{wrap(self.description)}\n{wrap(self.outcome)}"
 
 
 class Analysis:
@@ -248,7 +249,10 @@ class Analysis:
         return {"The steps so far": [*steps, f"The model is now {self.formula}"]} if steps else {}
 
     def _advice(self) -> dict[str, list[Item]]:
-        offers = [f"[{place}] {remedy!r}" for place, remedy in enumerate(self.remedies)]
+        offers = [
+            f"[{place}] {remedy.description} {remedy.outcome}"
+            for place, remedy in enumerate(self.remedies)
+        ]
         how = [
             "Each has been tried. To take the first, call .remedies[0].apply() on this analysis."
         ]

@@ -304,7 +304,11 @@ class Picker:
     def _still(self) -> dict[str, str]:
         """What is on screen, for a saved notebook."""
         opening = "<p>This is a still. Run the notebook to get the form.</p>"
-        offers = [repr(remedy) for remedy in self.analysis.remedies] if self.analysis else []
+        offers = (
+            [f"{r.description} {r.outcome}" for r in self.analysis.remedies]
+            if self.analysis
+            else []
+        )
         parts = [self._file.value, self._findings.value, part_as_html("", offers)]
         scores = as_html(self.analysis._scores()) if self.analysis else ""
         html = "".join([opening, *parts, scores, self.problem.value, self._forecast.value])

@@ -1,10 +1,15 @@
 """Lesson 14's form, under plain `jupyter lab`."""
 
+from contextlib import chdir
+
+import nbformat
 import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+import lessonlib as ll
 from tests.support import lab
+from tests.support.analyses import curved
 
 expect.set_options(timeout=60_000)
 
@@ -19,14 +24,38 @@ def run_and_upload(page, link, file):
     return form
 
 
-def test_a_question_about_an_upload_is_answered_with_a_button(page, tmp_path):
-    (tmp_path / "rents.csv").write_text("area;rent\n40;1,250\n55;1,900\n70;2,300\n")
-    lab.write_notebook(tmp_path / "form.ipynb", "import lessonlib as ll\nll.picker()")
-    with lab.running(tmp_path, *lab.PLAIN_JUPYTERLAB) as link:
-        form = run_and_upload(page, link, tmp_path / "rents.csv")
+def test_an_upload_is_mended_saved_and_brought_back_by_its_code(page, tmp_path):
+    folder, file = tmp_path / "lessons", tmp_path / "rents.csv"
+    folder.mkdir()
+    table = curved().assign(y=lambda t: (100 * t.y).round().map("{:,.0f}".format))
+    table[["y", "x"]].assign(x=(100 * table.x).astype(int)).to_csv(file, sep=";", index=False)
+    cell = 'import lessonlib as ll\nll.picker(ll.data.penguin_survey(), "sex", "body mass (g)")'
+    lab.write_notebook(folder / "form.ipynb", cell)
+    with lab.running(folder, *lab.PLAIN_JUPYTERLAB) as link:
+        form = run_and_upload(page, link, file)
         form.get_by_role("button", name="decimal='.'").click()
-        expect(form.get_by_role("cell", name="2300")).to_be_visible()
-        expect(form).not_to_contain_text("A question")
+        expect(form).to_contain_text("File: rents.csv")
+        form.get_by_label("target").select_option("y")
+        form.get_by_role("button", name="x", exact=True).click()
+        form.get_by_role("button", name="Add the square of x").click()
+        expect(form).to_contain_text("The model is now y ~ x + I(x**2)")
+
+        with (folder / "rents.csv").open("a") as kept:
+            kept.write("2,100;500\n")
+        form.get_by_label("file", exact=True).press("Enter")
+        form.get_by_role("button", name="decimal='.'").click()
+        form.get_by_role("button", name="Add the square of x").click()
+        expect(form).to_contain_text("All 201 rows were used")
+        expect(form.locator("pre")).to_contain_text("revise")
+        code = form.locator("pre").inner_text()
+        lab.save(page)
+
+    (output,) = nbformat.read(folder / "form.ipynb", 4).cells[0].outputs
+    assert "sex" not in output.data["text/plain"]
+    assert "File: rents.csv" in output.data["text/html"]
+    with chdir(folder):
+        exec(code, names := {"ll": ll})
+    assert repr(names["my_analysis"]) == output.data["text/plain"]
 
 
 def test_a_large_upload_is_analysed_and_the_notebook_reopens_cleanly(page, tmp_path):
