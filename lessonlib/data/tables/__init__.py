@@ -36,12 +36,14 @@ def read_table(
     first_year: int | None = None,
     missing: str | float | Iterable[str | float] = (),
     text: str | Iterable[str] = (),
+    line_numbers: bool = False,
     quiet: bool = False,
 ) -> pd.DataFrame:
     """Read a CSV, TSV or xlsx file from a path, bytes or a binary file object.
 
     Where a file can be read in two ways, an `UnclearFile` names the argument that settles it. What
     was left out or read as missing is in `table.attrs["notes"]`, and is printed unless `quiet`.
+    With `line_numbers`, the index is each row's line in the file, or its number in the sheet.
     """
     for name, value in [("totals", totals), ("decimal", decimal), ("date_order", date_order)]:
         if value not in (None, *_ALLOWED[name]):
@@ -71,7 +73,8 @@ def read_table(
         columns[name] = values
     if totals != "keep":
         layout.settle_totals(grid, columns, grid.rows[is_summary], totals == "drop")
-    table = pd.DataFrame({n: values[: len(grid.rows)] for n, values in columns.items()}, copy=False)
+    index = pd.Index(grid.lines[grid.rows], name="line") if line_numbers else None
+    table = pd.DataFrame({n: c[: len(grid.rows)] for n, c in columns.items()}, index, copy=False)
     notes += [f"Read as missing: {'; '.join(gaps)}."] if gaps else []
     table.attrs["notes"] = notes
     if notes and not quiet:  # a script's own output may be data, and a notebook shows errors in red

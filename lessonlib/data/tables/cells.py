@@ -68,9 +68,7 @@ class Grid:
             before = np.searchsorted(ends, self._find_quotes(data, is_end))
             ends = ends[np.bincount(before, minlength=len(ends)).cumsum() & 1 == 0]
         self.starts = np.append(-1, ends) + 1  # where each cell starts, and then the file's end
-        bounds = np.append(
-            0, np.flatnonzero(data[ends] == _NEWLINE) + 1
-        )  # the first cell of each row
+        bounds = np.append(0, np.flatnonzero(data[ends] == _NEWLINE) + 1)  # each row's first cell
         is_gap = (data <= _SPACE) | (data == _QUOTE) | is_end
         used = np.flatnonzero(~np.logical_and.reduceat(is_gap, self.starts[bounds[:-1]]))
         self.firsts, self.widths = bounds[used], np.diff(bounds)[used]

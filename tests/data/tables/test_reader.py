@@ -228,6 +228,20 @@ def test_a_skipped_line_is_noted():
     ]
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_the_index_may_be_each_row_s_line(end):
+    text = 'sep=;\nTitle\n\na;b\nx;1\n\n"y\ny";2\nz;9\nw;4\nTotal;7\n'.replace("\n", end)
+    table = read(text, skip=9, line_numbers=True)
+    assert (table.index.name, table["b"].to_dict()) == ("line", {5: 1, 7: 2, 10: 4})
+    assert_frame_equal(table.reset_index(drop=True), read(text, skip=9))
+
+
+def test_a_sheet_s_line_is_its_row_number():
+    sheet = pd.DataFrame({"a": ["x\nx", None, "y"], "b": [1, None, 2]})
+    sheet.to_excel(file := io.BytesIO(), index=False, startrow=2, engine="xlsxwriter")
+    assert ll.read_table(file, line_numbers=True)["b"].to_dict() == {4: 1, 6: 2}
+
+
 def test_one_column_settles_another():
     table, *_ = answers("a;b;c;d\n1.234;2,5;01/02/2024;13/02/2024\n", "'c' is ambiguous")
     assert (table["a"][0], table["c"][0]) == (1234, pd.Timestamp("2024-02-01"))
