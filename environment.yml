@@ -8,6 +8,7 @@ dependencies:
   - python>=3.11
   - anywidget>=0.11
   - beautifulsoup4>=4.13
+  - charset-normalizer>=3.4
   - hypothesis>=6.100
   - ipykernel>=7
   - ipywidgets>=8.1

@@ -2,12 +2,15 @@
 
 Run as `python -m benchmarks.tables`. For a clean file, pandas is `pd.read_csv` with no argument.
 For the others it is handed the right arguments. Each table of ours is checked against the original.
+With `--encodings`, which needs Faker, it counts how often Windows text is read right instead.
 """
 
 import argparse
 import csv
 import io
+import random
 import time
+from collections import Counter
 from functools import partial
 from statistics import median
 
@@ -16,8 +19,21 @@ import pandas as pd
 import xlsxwriter
 
 import lessonlib as ll
+from lessonlib.data.tables import UnclearFile
 
 GERMAN = str.maketrans(",.", ".,")
+WESTERN = "de_DE fr_FR es_ES es_MX pt_BR pt_PT it_IT nl_NL sv_SE da_DK no_NO fi_FI en_GB en_US"
+LOCALES = {
+    "Western": dict.fromkeys(WESTERN.split(), "cp1252"),
+    "Central European": dict.fromkeys(["pl_PL", "cs_CZ", "sk_SK", "hu_HU", "hr_HR"], "cp1250"),
+    "Turkish": {"tr_TR": "cp1254"},
+    "Baltic": dict.fromkeys(["lt_LT", "lv_LV", "et_EE"], "cp1257"),
+    "Cyrillic": dict.fromkeys(["ru_RU", "uk_UA", "bg_BG"], "cp1251"),
+    "Greek": {"el_GR": "cp1253"},
+    "East Asian": {"ja_JP": "cp932", "zh_CN": "gbk", "zh_TW": "cp950", "ko_KR": "cp949"},
+}
+FIELDS = ["name", "first_name", "last_name", "city", "street_name", "company", "job"]
+OUTCOMES = ["right", "asked, first choice", "asked, later choice", "asked, not offered", "wrong"]
 
 
 def make_table(rows, columns=5):
@@ -74,16 +90,54 @@ def xlsx(table):
 
 
 def milliseconds(read, content):
-    file, start = io.BytesIO(content), time.perf_counter()
+    file, start = io.BytesIO(content), time.process_time()
     read(file)
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (time.process_time() - start)
+
+
+def windows_files(locales, rows, count=300):
+    """Tables of names, places or jobs that are not plain ASCII, each as text and as bytes."""
+    from faker import Faker
+
+    Faker.seed(0)
+    rng, fakers = random.Random(0), {locale: Faker(locale) for locale in locales}
+    while count:
+        locale, fields = rng.choice([*locales]), rng.sample(FIELDS, rng.choice([1, 1, 2]))
+        table = {f: [getattr(fakers[locale], f)() for _ in range(rows)] for f in fields}
+        text = pd.DataFrame(table).assign(value=2.5).to_csv(index=False, sep=";")
+        content = text.encode(locales[locale], "replace")
+        if not text.isascii() and content.decode(locales[locale]) == text:
+            count -= 1
+            yield text, content
+
+
+def outcome(text, content):
+    try:
+        table = ll.read_table(content, quiet=True)
+    except UnclearFile as unclear:
+        fits = [content.decode(c["encoding"], "replace") == text for c in unclear.choices]
+        return OUTCOMES[1 if fits[0] else 2 if any(fits) else 3]
+    return "right" if table.equals(ll.read_table(text.encode(), quiet=True)) else "wrong"
+
+
+def count_encodings():
+    print(f"| text | rows | {' | '.join(OUTCOMES)} |\n|---|{'--:|' * 6}")
+    for group, locales in LOCALES.items():
+        for rows in (3, 100):
+            found = Counter(outcome(*file) for file in windows_files(locales, rows))
+            shares = " | ".join(f"{found[each] / found.total():.1%}" for each in OUTCOMES)
+            print(f"| {group} | {rows} | {shares} |", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--most-rows", type=int, default=10**6)
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--encodings", action="store_true")
     options, ours = parser.parse_args(), partial(ll.read_table, quiet=True)
+    if options.encodings:
+        count_encodings()
+        return
     # A million rows of 300 columns are beyond the limit of 50 million cells.
     sizes = [(10**4, 5), (10**5, 5), (10**6, 5), (10**4, 300), (10**5, 300)]
     cases = [(form, *size) for form in (clean, quoted, messy) for size in sizes]

@@ -15,12 +15,13 @@ from lessonlib.data.tables.errors import question, require_within
 
 _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
-_TAB, _NEWLINE, _SPACE, _QUOTE, _ZERO, _PLUS = b'\t\n "0+'
+_TAB, _NEWLINE, _RETURN, _SPACE, _QUOTE, _ZERO, _PLUS = b'\t\n\r "0+'
 
 
-def find_separator(text: str) -> str:
+def find_separator(content: bytes) -> str:
     """The character that splits the most lines alike, or "" for a single column."""
-    start = "\n".join(re.sub(r"\A(#.*\n+)+(?=[^#\n])", "", text[:500_000]).split("\n", 60)[:60])
+    text = content[:200_000].decode(errors="ignore").replace("\r", "")
+    start = "\n".join(re.sub(r"\A(#.*\n+)+(?=[^#\n])", "", text).split("\n", 60)[:60])
     bare = re.sub(rf"(?<![^\n\t;|, ]){_QUOTED}", '"', start)  # each quoted cell is now one mark
     lines = [line.strip(" ") for line in bare.split("\n") if line.strip()] or [""]
     counts = {mark: [line.count(mark) for line in lines] for mark in "\t;|,"}
@@ -46,50 +47,39 @@ def find_separator(text: str) -> str:
 class Grid:
     """Each row's line and count of cells, and which `rows` and named columns are still in use."""
 
-    def __init__(self, text: str, separator: str | None, is_sheet: bool, notes: list[str]) -> None:
+    def __init__(self, content: bytes, separator: str | None, is_sheet: bool, notes: list[str]):
         self.notes, self.is_sheet, self.header, self.names = notes, is_sheet, [0], dict[str, int]()
-        if "\0" in text:
-            raise ValueError('The file has NUL bytes, so it is not text. Save it as "CSV UTF-8".')
-        text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-        if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n)', text):
-            text, separator = text[declared.end() :], separator or declared[1]
-        self.separator = (find_separator(text) if separator is None else separator) or "\x1f"
-        if len(self.separator.encode()) > 1 or self.separator in '"\n\r':
-            raise ValueError(f'separator must be one character, such as ";", not {separator!r}.')
-        content = (text if text.endswith("\n") else f"{text}\n").encode()
-        self.content = _single_spaced(content) if self.separator == " " else content
+        self.content, self.separator = _tidy(content, separator)
         # pandas tells neither the line of a row nor that it was short, so find the cells here.
-        data, lines = np.frombuffer(self.content, np.uint8), self.content.count(b"\n")
-        require_within("lines", lines)
-        is_end = (data == ord(self.separator)) | (data == _NEWLINE)
+        data = np.frombuffer(self.content, np.uint8)
+        newlines = np.flatnonzero(data == _NEWLINE)
+        require_within("lines", len(newlines))
+        is_start = np.ones(len(data) + 1, bool)  # of a cell; the file's end counts as one
+        is_end = np.equal(data, ord(self.separator), out=is_start[1:])
+        is_end[newlines] = True
+        if b'"' in self.content:
+            spans = np.diff(self._find_quotes(data, is_end), prepend=0, append=len(data))
+            is_end &= np.tile([True, False], len(spans))[: len(spans)].repeat(spans)  # not quoted
         require_within("cells", int(np.count_nonzero(is_end)))
-        ends = np.flatnonzero(is_end)
-        if '"' in text:
-            before = np.searchsorted(ends, self._find_quotes(data, is_end))
-            ends = ends[np.bincount(before, minlength=len(ends)).cumsum() & 1 == 0]
-        self.starts = np.append(-1, ends) + 1  # where each cell starts, and then the file's end
-        bounds = np.append(0, np.flatnonzero(data[ends] == _NEWLINE) + 1)  # each row's first cell
+        self.starts = np.flatnonzero(is_start)
+        breaks = np.append(-1, np.flatnonzero(is_end[newlines]))  # the newlines that end a row
+        bounds = np.append(0, np.searchsorted(self.starts, newlines[breaks[1:]] + 1))
         is_gap = (data <= _SPACE) | (data == _QUOTE) | is_end
         used = np.flatnonzero(~np.logical_and.reduceat(is_gap, self.starts[bounds[:-1]]))
-        self.firsts, self.widths = bounds[used], np.diff(bounds)[used]
-        if not is_sheet and lines >= len(bounds):  # some cell runs over several lines
-            used = np.searchsorted(np.flatnonzero(data == _NEWLINE), self.starts[self.firsts])
-        self.rows, self.lines = np.arange(len(used)), used + 1
-        require_within("columns", width := self.widths.max(initial=0))
-        require_within("cells", width * len(used))
-        leads = np.flatnonzero(((data[1:-1] == _ZERO) | (data[1:-1] == _PLUS)) & is_gap[:-2]) + 1
-        cells = np.searchsorted(ends, leads[data[leads + 1] - _ZERO < 10])
-        columns = cells - bounds[np.searchsorted(bounds, cells, "right") - 1]
-        self.coded = set(pd.unique(columns).tolist())  # the columns with a cell such as 007 or +44
+        self.firsts, self.widths = bounds[used], np.diff(bounds)[used]  # in cells
+        self.rows, self.lines = np.arange(len(used)), used + 1 if is_sheet else breaks[used] + 2
+        require_within("columns", self.widths.max(initial=0))
+        require_within("cells", self.widths.max(initial=0) * len(used))
 
     def _find_quotes(self, data: np.ndarray, is_end: np.ndarray) -> np.ndarray:
         quotes = np.flatnonzero(data == _QUOTE)  # these open and close cells in turn, unless stray
-        if not (is_end[quotes[::2] - 1] | (data[quotes[::2] - 1] == _QUOTE)).all():  # as in 5" nail
+        before = quotes[::2] - 1
+        if not (is_end[before] | (data[before] == _QUOTE)).all():  # as in 5" nail
             pattern = rf'(?<![^\n{re.escape(self.separator)}]) *({_QUOTED}|")'.encode()
             found = re.finditer(pattern, self.content)
             quotes = np.unique(np.array([(each.start(1), each.end() - 1) for each in found], int))
         # A stray quotation mark would swallow the lines up to the next one.
-        is_closed = is_end[quotes[1::2] + 1] | (data[quotes[1::2] + 1] <= _QUOTE)
+        is_closed = is_end[1:][quotes[1::2]] | (data[1:][quotes[1::2]] <= _QUOTE)
         if not is_closed.all() or len(quotes) % 2:
             line = self.content.count(b"\n", 0, quotes[2 * np.argmin([*is_closed, False])]) + 1
             raise ValueError(f"A quotation mark on line {line} is not closed. Correct it.")
@@ -130,7 +120,7 @@ class Grid:
         for name, j in (each for each in self.names.items() if each[0] not in text):
             # Whoever separates cells with commas does not also write 1.234 for a thousand.
             is_csv = self.separator == "," != mark and not sp.MONEY.search(name)
-            if marks[j] and j not in self.coded:
+            if marks[j] and "09.9999" not in forms[j]:  # 03.2024 is a month
                 kinds[j] = "if" if is_csv or marks[j] == {mark} else "i"
             elif all(map(_ISO.fullmatch, forms[j] or [""])):
                 kinds[j] = "M"
@@ -140,11 +130,18 @@ class Grid:
         return {name: columns[j] for name, j in self.names.items()}
 
     def _is_sound(self, j: int, values: np.ndarray, kinds: str) -> bool:
-        """pandas rounds long codes, and takes "2024" and "today" for dates."""
-        if values.dtype.kind == kinds == "M":
-            cells = self.firsts[self.rows[~np.isnat(values)]] + j
-            return bool((self.starts[cells + 1] - self.starts[cells] > len("2024-03-25")).all())
-        return values.dtype.kind in kinds and not (abs(values) > 1e15).any()
+        """pandas takes "2024" and "today" for dates, rounds long codes, and reads 007 as 7."""
+        if values.dtype.kind not in kinds:
+            return False
+        is_suspect = ~np.isnat(values) if kinds == "M" else values == values.round()
+        cells = self.firsts[self.rows[is_suspect]] + j
+        data, at = np.frombuffer(self.content, np.uint8), self.starts[cells]
+        if kinds == "M":
+            return bool((self.starts[cells + 1] - at > len("2024-03-25")).all())
+        while (is_padding := data[at] <= _QUOTE).any():
+            at += is_padding
+        leads = at[(data[at] == _ZERO) | (data[at] == _PLUS)]
+        return not ((data[leads + 1] - _ZERO < 10).any() or (abs(values) > 1e15).any())
 
     def _parse(self, used: list[int], kinds: dict[int, str], mark: str, missing: set[str]) -> Any:
         starts, stops = (self.starts[self.firsts + n][self.rows] for n in (0, self.widths))
@@ -161,9 +158,25 @@ class Grid:
         return {j: table[str(j)].to_numpy() for j in used}
 
 
+def _tidy(content: bytes, given: str | None) -> tuple[bytes, str]:
+    """The text, with a newline at the end of every line, and its separator."""
+    if b"\0" in content:
+        raise ValueError('The file has NUL bytes, so it is not text. Save it as "CSV UTF-8".')
+    content = content.removeprefix(b"\xef\xbb\xbf") + (b"" if content.endswith(b"\n") else b"\n")
+    data = np.frombuffer(content, np.uint8)
+    if b"\r" in content and (data[1:][data[:-1] == _RETURN] != _NEWLINE).any():  # an old Mac's
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if declared := re.match(rb'"?sep=(.)"?[,;\t \r]*(?=\n)', content):
+        content, given = content[declared.end() :], given or declared[1].decode()
+    separator = (find_separator(content) if given is None else given) or "\x1f"
+    if len(separator.encode()) > 1 or separator in '"\n\r':
+        raise ValueError(f'separator must be one character, such as ";", not {given!r}.')
+    return _single_spaced(content) if separator == " " else content, separator
+
+
 def _single_spaced(content: bytes) -> bytes:
     """With each run of spaces and tabs outside quotes as one space, and none round a line."""
-    data = np.frombuffer(content, np.uint8)
+    data = np.frombuffer(content.replace(b"\r", b""), np.uint8)
     is_blank = ((data == _SPACE) | (data == _TAB)) & ~np.logical_xor.accumulate(data == _QUOTE)
     kept: np.ndarray = np.where(is_blank, _SPACE, data)[~(is_blank & np.roll(is_blank, 1))]
     return kept.tobytes().replace(b"\n ", b"\n").replace(b" \n", b"\n").lstrip(b" ")

@@ -23,7 +23,7 @@ class Column:
         self.grid, self.name, self.lines = grid, name, grid.lines[rows]
         self.codes, cells = pd.factorize(written)
         # An accent may be a character of its own, as on a Mac, and must not make a new category.
-        joined = normalize("NFC", "\0".join(map(str.strip, cells)))
+        joined = normalize("NFC", "\0".join(map(str.strip, cells)).replace("\r\n", "\n"))
         self.cells = np.array(joined.split("\0"), object)
         self.is_missing = self.among({"", *missing})
 
@@ -50,8 +50,9 @@ class Column:
             cell, lines = self.cells[is_stray][0], self.lines[self.codes == is_stray.argmax()]
             choices: list[Choice] = [({"missing": [cell]}, "to count it as missing")]
             choices.insert(cell != self.name, ({"skip": lines.tolist()}, "to leave out its row"))
-            if (line := int(lines[0])) == self.lines[0] and self.grid.header:
-                choices += [({"header": n}, "for names") for n in ([*self.grid.header, line], line)]
+            line, header, first = int(lines[0]), self.grid.header, self.grid.row(self.grid.rows[0])
+            if header and line == self.lines[0] and not any(map(sp.is_value, first)):
+                choices += [({"header": n}, "for names") for n in ([*header, line], line)]
             raise self.question(f"holds {kind}, but {self.quote(is_stray)}", *choices)
 
     def read(self, decimal: str | None, date_order: str | None, first_year: int | None) -> Any:

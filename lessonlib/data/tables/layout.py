@@ -1,7 +1,7 @@
 """Tell the header and the rows of data from titles, footnotes and totals."""
 
 import re
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any
 from unicodedata import normalize
 
@@ -13,7 +13,7 @@ from lessonlib.data.tables.cells import Grid
 from lessonlib.data.tables.errors import Choice, question
 from lessonlib.formatting import format_number
 
-_SOURCE = r"(?i)(notes?|sources?|quelle|fuente|fonte|nota)\s*:"
+_FOOTNOTE = re.compile(r"(?i)(notes?|sources?|quelle|fuente|fonte|nota)\s*:|[*†‡©]|[-=_]{3}")
 _SUMS = "total|totals|totale|totalt|totaal|subtotal|sum|summe|somme|suma|gesamt|insgesamt|ergebnis"
 _TOTAL = re.compile(rf"(?i)\s*(grand |sub[- ]|sous-|gesamt)?({_SUMS})( général)?[\s:]*")
 _SUBTOTAL = re.compile(rf"(?i)(\S+ ){{1,2}}({_SUMS})|({_SUMS})( \S+){{1,2}}")  # "North Total"
@@ -66,21 +66,18 @@ def take_header(grid: Grid, lines: list[int]) -> list[str]:
         raise ValueError(f"header names line {max(lines)}, or another, that is empty or skipped.")
     grid.rows = np.delete(grid.rows, np.searchsorted(grid.rows, header))
     grid.leave_out(grid.rows[grid.rows < header.max(initial=0)], "above the header")
-    width, foot = grid.widths[grid.rows[0]], []
-    for row in grid.rows[:0:-1][: 50 if width > 1 else 0]:
-        cell, *others = [*filter(None, grid.row(row))] or [""]
-        is_apart = grid.widths[row] < width or grid.lines[row] > grid.lines[row - 1] + 1
-        # A lone cell may be a row with gaps, so it needs another sign of being a note.
-        is_prose = is_apart and re.match(r"[*†‡©#]|[-=_]{3}|\D\S* \S+ ", cell) and not others
-        if not (is_prose or (re.match(_SOURCE, cell) and (is_apart or not others))):
-            break
-        foot.append(row)
-    grid.leave_out(np.array(foot[::-1]), "a footnote")
+    width = grid.widths[grid.rows[0]]
+    foot = takewhile(lambda row: width > 1 and _is_footnote(grid.row(row)), grid.rows[:0:-1])
+    grid.leave_out(np.array([*foot][::-1]), "a footnote")
     if width == 1 and (gaps := int(np.ptp(grid.lines[grid.rows])) + 1 - len(grid.rows)):
         grid.notes.append(f"{format_number(gaps, 9)} of the lines had no value, and gave no row.")
     parts = zip_longest(*map(grid.row, header), fillvalue="")
     names = [normalize("NFC", " ".join(" ".join(dict.fromkeys(part)).split())) for part in parts]
     return names or [""] * grid.widths[grid.rows].max()
+
+
+def _is_footnote(cells: list[str]) -> bool:
+    return bool(_FOOTNOTE.match(cells[0])) and not any(cells[1:])
 
 
 def name_columns(grid: Grid, headings: list[str], row_names: bool | None, pad: bool) -> None:

@@ -1,4 +1,4 @@
-"""From a path or an upload to text. A workbook's sheet is written out as CSV."""
+"""From a path or an upload to UTF-8 text. A workbook's sheet is written out as CSV."""
 
 import csv
 import io
@@ -13,10 +13,19 @@ from zipfile import BadZipFile, ZipFile
 
 import python_calamine as calamine
 from bs4 import UnicodeDammit
+from charset_normalizer import CharsetMatch, from_bytes
 
 from lessonlib.data.tables.errors import LIMITS, question, require_within
 
-_CODE_PAGES = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gbk", "cp949", "cp1250"]
+_CODE_PAGES = ["cp1252", "cp1250", "cp1254", "cp1257", "cp850", "mac_roman"]  # Latin, then others
+_CODE_PAGES += ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gbk", "cp949", "cp950"]
+_ALPHABETS = "äöüßé àâçèéêëîïôùûœ áàéíóúñãõçâêô åäöæøé áäčďéěíĺľňóôŕřšťúůýž ąćęłńóśźż čćđšž"
+_ALPHABETS += " áéíóöőúüű ăâîşţ çğıöşüâ ąčęėįšųūž āčēģīķļņšūž äöõüšž"
+# Read as Western, other text has rare characters, signs within words, or letters out of place.
+_NOT_WESTERN = r"(?i)[\x80-\x9fðþýšžÿƒˆ†¤¦¨¬¯¶¸]|[¡-ÿ]{4}|[¡-¿âã][¡-º¼-¿]|[£¥¹³¼¾‚„][a-z]{2}"
+_NOT_WESTERN += r"|[a-zà-ÿ][^ -~à-ÿßœ’´–—·°²\xa0][a-zà-ÿ]|\w[^\Wm][¹³º¾¿]|[àìòù]\w|\bè\w|i[èæ]\b"
+_NOT_WESTERN += r"|õ(?!e)|œ(?![iu])|ñ(?![aeiouáéíóú])|ç(?![aouãõâàáéóúô])|[âê][bdjkrz]"
+_NOT_WESTERN += r"|[^\Waeiou][ëïîû]|[aeoáíúy][èøæ]|(?<!j)[èøæ][aeiouíá]"
 # Newer releases must be asked for merged cells; conda-forge's has no such argument.
 _MERGES = {"load_merged_cells": True} if hasattr(calamine, "MergedCellsNotLoaded") else {}
 _CELL = r' r="([A-Z]+)(\d+)"[^>]*'
@@ -38,29 +47,39 @@ def read_bytes(source: Any) -> bytes:
     return bytes(content)
 
 
-def decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
+def decode(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
     if encoding:
         try:
-            return content.decode(encoding).removeprefix("\ufeff")
+            return content.decode(encoding).encode()
         except (LookupError, UnicodeDecodeError) as error:
             line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
             raise ValueError(f"encoding={encoding!r} does not fit line {line}: {error}.") from None
     tries = [json.detect_encoding(content), "cp1252", "latin1"]  # the last takes any bytes
-    text = (read := UnicodeDammit(content or b"\n", user_encodings=tries)).unicode_markup or ""
-    if read.original_encoding in tries[1:] and (first := re.search("[^\0-~]", text)):
-        sample = text[max(0, first.start() - 8) : first.start() + 100_000]
-        if re.search("[ÂÃ][¡-¿]", sample):  # "KÃ¶ln" is UTF-8, so some other line is not
+    read = UnicodeDammit(content or b"\n", user_encodings=tries)
+    accent = read.original_encoding in tries[1:] and re.search(rb"[\x80-\xff]", content)
+    if accent and b"\0" not in content:
+        part = content[max(0, accent.start() - 20) : accent.start() + 100_000]
+        sample = b" ".join(dict.fromkeys(re.findall(rb"[@-~]*+[\x80-\xff][@-\xff]*", part)))
+        western = sample.decode(str(read.original_encoding))
+        if re.search("[A-Za-z]Ã[¡-¿][a-z]", western):  # "KÃ¶ln" is UTF-8, and another line is not
             return decode(content, "utf-8", notes)
-        if "\0" not in sample and (odd := re.search("[À-ÿ]{4,12}|[\x80-\x9f].{0,9}", sample)):
-            word = odd[0].encode(read.original_encoding)
-            fits = [p for p in [*_CODE_PAGES, "cp1252"] if "�" not in content.decode(p, "replace")]
-            choices = [({"encoding": p}, f"for {word.decode(p, 'ignore')!r}") for p in fits]
-            raise question("The text is neither Unicode nor Western", *choices)
-        notes.append(f"Read as cp1252 (Western). If {sample[:16]!r} is misspelt, pass encoding=.")
-    return text
+        if odd := re.search(_NOT_WESTERN, western):
+            shown = sample[sample.rfind(b" ", 0, odd.start() + 1) + 1 :][:24]
+            readings = from_bytes(sample, cp_isolation=_CODE_PAGES, threshold=9)  # rule none out
+            pages = [reading.encoding for reading in sorted(readings, key=_count_foreign)[:7]]
+            choices = [({"encoding": p}, f"for {shown.decode(p, 'ignore')!r}") for p in pages]
+            raise question("The file's letters can be read in several ways", *choices)
+        notes.append(f"Read as cp1252 (Western). If {western[:20]!r} is misspelt, pass encoding=.")
+    return content if read.original_encoding == "utf-8" else (read.unicode_markup or "").encode()
 
 
-def sheet_as_csv(content: bytes, wanted: str | int | None, notes: list[str]) -> str:
+def _count_foreign(match: CharsetMatch) -> int:
+    """Letters of Latin words outside the closest alphabet. The library mixes up Latin pages."""
+    letters = set(re.findall("[\x80-ſ]|(?<=[a-z])[^\0-~]", str(match).replace("İ", "I").lower()))
+    return min(len(letters - set(alphabet)) for alphabet in _ALPHABETS.split())
+
+
+def sheet_as_csv(content: bytes, wanted: str | int | None, notes: list[str]) -> bytes:
     try:
         archive = ZipFile(io.BytesIO(content))
         require_within("bytes when unpacked", sum(part.file_size for part in archive.infolist()))
@@ -91,7 +110,7 @@ def sheet_as_csv(content: bytes, wanted: str | int | None, notes: list[str]) -> 
     if cell := next((at + line for at, line, value in formulas if is_stale or not value), None):
         raise ValueError(f"The formula in cell {cell} has no saved value. Recalculate, and save.")
     csv.writer(file := io.StringIO()).writerows(map(_as_text, row) for row in rows)
-    return file.getvalue()
+    return file.getvalue().encode()
 
 
 def _as_text(cell: Any) -> str:

@@ -182,6 +182,15 @@ def test_a_repeated_header_is_a_question():
     assert_frame_equal(skipped, TABLE)
 
 
+def test_a_row_with_values_is_not_offered_as_names():
+    assert "header=" not in doubt("id,score\n1,<5\n2,7\n3,9\n")
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_a_line_break_in_a_cell_is_a_newline(end):
+    assert read('a,b\n1,"x\ny"\n2,z\n'.replace("\n", end))["b"].tolist() == ["x\ny", "z"]
+
+
 def test_a_column_that_does_not_fit_decimal_keeps_its_own_mark():
     assert_frame_equal(read(CLEAN, decimal=","), TABLE)
 
@@ -355,6 +364,7 @@ def test_what_was_left_out_or_missing_is_printed_once(capsys, tmp_path):
     ("early", "late", "options", "expected"),
     [
         ("7", "007", {}, "007"),
+        ("7.5", ' "007"', {}, "007"),
         ("7", "+441234567890", {}, "+441234567890"),
         ("7", "12345678901234567", {}, "12345678901234567"),
         ("950", "1.200", {"decimal": ","}, 1200),
