@@ -8,6 +8,7 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.21
   - beautifulsoup4>=4.13
+  - charset-normalizer>=3.4
   - formulaic>=1.2.2
   - hypothesis>=6.100
   - ipykernel>=6.17.1,!=7.0.*
