@@ -9,7 +9,7 @@ dependencies:
   - anywidget>=0.9.21
   - beautifulsoup4>=4.13
   - charset-normalizer>=3.4
-  - formulaic>=1.2.2
+  - formulaic>=1.1
   - hypothesis>=6.100
   - ipykernel>=6.17.1,!=7.0.*
   - ipywidgets>=8.1
