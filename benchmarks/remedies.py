@@ -4,6 +4,7 @@ python -m benchmarks.remedies [--only coverage|timings] [--runs 200] [--rounds 3
 """
 
 import argparse
+import re
 import time
 from collections.abc import Callable
 from io import BytesIO
@@ -154,6 +155,11 @@ def with_statsmodels(table: pd.DataFrame, formulas: list[str]) -> None:
     fit.summary().as_html()
 
 
+def _for_statsmodels(formula: str) -> str:
+    formula = re.sub(r"\b(log|sqrt)\(", r"np.\1(", formula)
+    return re.sub(r"df=\d+", r"\g<0>, constraints='center'", formula)
+
+
 def timings(rounds: int) -> None:
     """statsmodels is told which models to try: ours, and those that our remedies lead to."""
     print("| Rows | Fault | analyse | statsmodels |")
@@ -169,10 +175,7 @@ def timings(rounds: int) -> None:
                 analysis._repr_mimebundle_()
                 middle = time.process_time()
                 models = [analysis, *(remedy.apply() for remedy in analysis.remedies)]
-                formulas = [
-                    each.formula.replace("log(", "np.log(").replace("sqrt(", "np.sqrt(")
-                    for each in models
-                ]
+                formulas = [_for_statsmodels(each.formula) for each in models]
                 with_statsmodels(table, formulas)
                 ours.append(middle - start)
                 theirs.append(time.process_time() - middle)

@@ -6,7 +6,6 @@ keeps taking remedies never comes back to where they were.
 
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -42,6 +41,8 @@ def find_remedies(now: TableFit) -> list[Trial]:
     tried: dict[str, TableFit | None] = {}
     chosen: dict[TableFit, str] = {}
     for fault in (name for name in THRESHOLDS if name in now.diagnosis.violations):
+        if any(not result.diagnosis.violations for result in chosen):
+            break  # one remedy mends them all
         candidates = {str(now.settings.changed(**each)): each for each in _candidates(now, fault)}
         tried |= {key: _attempt(now, each) for key, each in candidates.items() if key not in tried}
         results = [result for key in candidates if (result := tried[key])]
@@ -169,10 +170,16 @@ def _helpful(now: TableFit, results: list[TableFit], fault: str, most: int) -> l
     """Of those that fit best for their size, the first few that really lessen the fault."""
     better = [result for result in results if result.model.aic < now.model.aic - LEAST_GAIN]
     better.sort(key=lambda result: np.float32(result.model.bic - now.model.bic))
-    helpful = (result for result in better[:MOST_DIAGNOSED] if _lessens(now, result, fault))
-    if fault == "linearity":  # where the best first step may well leave a second to take
-        return [*islice(helpful, most)]
-    return sorted(helpful, key=lambda result: fault in result.diagnosis.violations)[:most]
+    whole, partial = list[TableFit](), list[TableFit]()
+    for result in better[:MOST_DIAGNOSED]:
+        gains = [now.model.aic - each.model.aic for each in [result, *whole]]
+        if len(whole) == most or gains[0] < max(gains) / 2:
+            break
+        if _lessens(now, result, fault):
+            # For the shape, the best first step may well leave a second to take.
+            is_whole = fault == "linearity" or fault not in result.diagnosis.violations
+            (whole if is_whole else partial).append(result)
+    return [*whole, *partial][:most]
 
 
 def _lessens(now: TableFit, result: TableFit, fault: str) -> bool:
