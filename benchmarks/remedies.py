@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 import lessonlib as ll
 from lessonlib.maths import Array
@@ -47,6 +48,7 @@ def _with_sd(sd: Callable[[Array], Array]) -> Target:
     return lambda x, z, rng: _line(x, z) + sd(x) * _normal(x, rng)
 
 
+SKEWED = "SD in proportion to a lognormal x"
 SOUND = _with_sd(np.ones_like)
 FAULTS: dict[str, Target] = {
     "none": SOUND,
@@ -59,6 +61,7 @@ FAULTS: dict[str, Target] = {
     "exponential growth": lambda x, z, rng: np.exp(0.3 * x + 0.1 * z + 0.25 * _normal(x, rng)),
     "power law": lambda x, z, rng: x**1.7 * np.exp(0.1 * z + 0.25 * _normal(x, rng)),
     "SD in proportion to x": _with_sd(lambda x: 0.4 * x),
+    SKEWED: _with_sd(lambda x: 0.4 * x),
     "SD falls fourfold": _with_sd(lambda x: 4 ** ((HIGH - x) / 9)),
     "SD widest at both ends": _with_sd(lambda x: 1 + 0.6 * np.abs(x - 5.5)),
     "skewed noise": lambda x, z, rng: _line(x, z) + rng.exponential(2, len(x)),
@@ -80,6 +83,8 @@ class Outcome(NamedTuple):
 
 def draw(fault: str, rows: int, rng: Generator, span: tuple[float, float]) -> pd.DataFrame:
     x, z = rng.uniform(*span, rows), rng.normal(size=rows)
+    if fault == SKEWED:
+        x = np.exp(1 + 0.8 * ndtri((x - LOW) / (HIGH - LOW)))
     table = pd.DataFrame({"x": x, "z": z, "y": FAULTS[fault](x, z, rng)})
     if fault == "groups":
         table["site"] = np.arange(rows) % 25

@@ -4,41 +4,21 @@ Such a column cannot be held fixed while the others change, so forecasts and eff
 Throughout, `inputs` has a column for each of the user's, in which a category is its level's number.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
-from itertools import combinations
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from lessonlib.data.encoding import Encoding
+from lessonlib.data.shapes import MOST_PAIRED, SHAPES, Basis, Piece, families, shapes_for
 from lessonlib.maths import Array
 from lessonlib.maths.types import floats
 
-Function = Callable[[Array], Array]
-
 SCREENED_ROWS, CHECKED_ROWS = 40, 2000
-MOST_PAIRED, MOST_PAIRED_WITH_SHAPES = 40, 12  # columns; the search grows with their square
 NEAR, MOST_CHECKED = 0.003, 12  # a share of the variance missed, and how many such fits to check
 FEWEST_TO_TRACE = 20  # different values
-
-
-def _same(x: Array) -> Array:
-    return x
-
-
-# Each with its inverse.
-_SHAPES: list[tuple[Function, Function]] = [
-    (_same, _same),
-    (np.reciprocal, np.reciprocal),
-    (np.square, np.sqrt),
-    (np.log, np.exp),
-    (np.sqrt, np.square),
-    (np.exp, np.log),
-    (lambda x: x**-2, lambda x: x**-0.5),
-    (np.log1p, np.expm1),
-]
 
 
 class Recipe(NamedTuple):
@@ -50,7 +30,7 @@ class Recipe(NamedTuple):
 
     column: int
     parents: tuple[int, ...]
-    make: Function
+    make: Callable[[Array], Array]
     tolerance: float = 0
     is_traced: bool = False
     is_term: bool = False
@@ -59,20 +39,8 @@ class Recipe(NamedTuple):
         """Whether a row has what the recipe gives, near enough, or is beyond what it can say."""
         with np.errstate(all="ignore"):
             made, actual = self.make(inputs)[0], inputs[0, self.column]
-        return bool(
-            np.isclose(actual, made, 1e-3, self.tolerance) or (self.is_traced and np.isnan(made))
-        )
-
-
-class _Piece(NamedTuple):
-    """A function of one column."""
-
-    column: int
-    shape: Function
-
-
-# The columns of a regression, each of which is a product of pieces.
-_Basis = list[tuple[_Piece, ...]]
+        is_beyond = self.is_traced and np.isnan(made)
+        return bool(is_beyond or np.isclose(actual, made, 1e-3, self.tolerance))
 
 
 def find_recipes(
@@ -93,18 +61,19 @@ def find_recipes(
     order = sorted(range(len(names)), key=signs.__getitem__, reverse=True)
     rows, recipes = _some_rows(inputs, CHECKED_ROWS), dict[int, Recipe]()
     with np.errstate(all="ignore"):
-        near_fits = _near_fits(_some_rows(rows, SCREENED_ROWS), encodings)
+        screens = [*_screen(rows, encodings)]
         for j in order:
-            usable = (fit for fit in near_fits[j] if recipes.keys().isdisjoint(_parents(fit[0])))
-            if recipe := next(filter(None, (_exact(j, *fit, rows) for fit in usable)), None):
+            near = (
+                fit for each in screens for fit in islice(each.near(j, [*recipes]), MOST_CHECKED)
+            )
+            if recipe := next(filter(None, (_exact(j, *fit, rows) for fit in near)), None):
                 recipes[j] = recipe
-        made = [*reversed(recipes.values())]
         for j in (j for j in order if j not in recipes):
             others = [k for k in order[::-1] if k != j and k not in recipes][:MOST_PAIRED]
             traced = (_traced(j, k, rows, inputs) for k in others if not encodings[k].levels)
             if recipe := next(filter(None, traced), None):
-                recipes[j], made = recipe, [recipe, *made]
-    return tuple(made)
+                recipes[j] = recipe
+    return tuple(reversed(recipes.values()))
 
 
 def remake(inputs: Array, recipes: Sequence[Recipe]) -> Array:
@@ -125,71 +94,54 @@ def origins(recipes: Sequence[Recipe], *columns: int) -> frozenset[int]:
 def _some_rows(inputs: Array, count: int) -> Array:
     """Rows from all through the table, and each column's extremes, so that no column is flat."""
     spaced = np.linspace(0, len(inputs) - 1, count).astype(int)
-    places = np.concatenate([spaced, inputs.argmin(axis=0), inputs.argmax(axis=0)])
-    return np.unique(inputs[np.unique(places)], axis=0)
+    return floats(inputs[np.unique([*spaced, *inputs.argmin(axis=0), *inputs.argmax(axis=0)])])
 
 
-def _parents(basis: _Basis) -> tuple[int, ...]:
-    return tuple(sorted({piece.column for product in basis for piece in product}))
+# Exact recipes: screen many bases on a few rows, and check those that come near on many.
 
 
-def _matrix(basis: _Basis, rows: Array) -> Array:
-    products = ([piece.shape(rows[:, piece.column]) for piece in each] for each in basis)
-    return np.column_stack([np.ones(len(rows)), *(np.prod(each, axis=0) for each in products)])
+class _Screen(NamedTuple):
+    """For each basis of a family: the columns that it uses, and how much it misses of each column,
+    when that has been put through each of the shapes.
+    """
+
+    family: list[Basis]
+    uses: np.ndarray
+    missed: Array
+
+    def near(self, column: int, barred: list[int]) -> Iterator[tuple[Basis, int]]:
+        is_usable = ~self.uses[:, [column, *barred]].any(axis=1, keepdims=True)
+        places, shapes = np.nonzero(is_usable & (self.missed[:, column] < NEAR))
+        for k in np.argsort(self.missed[places, column, shapes].round(12), kind="stable"):
+            yield self.family[places[k]], shapes[k]
 
 
-def _pieces(rows: Array, encodings: Sequence[Encoding], shapes: int) -> Iterator[_Piece]:
-    for j, encoding in enumerate(encodings):
-        for level in range(min(len(encoding.levels), 8)):
-            yield _Piece(j, partial(np.equal, level))
-        for shape, _ in [] if encoding.levels else _SHAPES[:shapes]:
-            if np.abs(shape(rows[:, j])).max() < 1e100:
-                yield _Piece(j, shape)
-
-
-def _families(rows: Array, encodings: Sequence[Encoding]) -> Iterator[list[_Basis]]:
-    """The simplest first: one shape, powers, two columns and their product, and three logs."""
-    numbers = [j for j, encoding in enumerate(encodings) if not encoding.levels]
-    yield [[(piece,)] for piece in _pieces(rows, encodings, len(_SHAPES))]
-    centred = [_Piece(j, partial(np.subtract, rows[:, j].mean())) for j in numbers]
-    for degree in 2, 3, 5:
-        yield [[(piece,) * power for power in range(1, degree + 1)] for piece in centred]
-    pieces = _pieces(rows, encodings[:MOST_PAIRED], _shapes_for(encodings))
-    yield [[(a,), (b,), (a, b)] for a, b in combinations(pieces, 2) if a.column != b.column]
-    logs = [_Piece(j, np.log) for j in numbers[:MOST_PAIRED_WITH_SHAPES] if rows[:, j].min() > 0]
-    yield [[(a,), (b,), (c,)] for a, b, c in combinations(logs, 3)]
-
-
-def _shapes_for(encodings: Sequence[Encoding]) -> int:
-    """How many of the shapes to combine. The first two give products and ratios."""
-    return 7 if len(encodings) <= MOST_PAIRED_WITH_SHAPES else 2
-
-
-def _near_fits(rows: Array, encodings: Sequence[Encoding]) -> list[list[tuple[_Basis, int]]]:
-    """For each column, bases that nearly give it, each with the shape to put it through first."""
-    numbers = [j for j, encoding in enumerate(encodings) if not encoding.levels]
-    targets = [(j, shape) for j in numbers for shape in range(_shapes_for(encodings))]
-    wanted = _unit(np.array([_SHAPES[shape][0](rows[:, j]) for j, shape in targets], ndmin=2))
-    found: list[list[tuple[_Basis, int]]] = [[] for _ in encodings]
+def _screen(rows: Array, encodings: Sequence[Encoding]) -> Iterator[_Screen]:
+    few = _some_rows(np.unique(rows, axis=0), SCREENED_ROWS)
+    wanted = _unit(np.stack([shape(few.T) for shape, _ in shapes_for(encodings)], axis=1))
+    wanted[[bool(encoding.levels) for encoding in encodings]] = 0
 
     @cache
-    def values(product: tuple[_Piece, ...]) -> Array:
-        own = floats(product[0].shape(rows[:, product[0].column]))
-        return values(product[:1]) * values(product[1:]) if product[1:] else own
+    def values(product: tuple[Piece, ...]) -> Array:
+        return values(product[:1]) * values(product[1:]) if product[1:] else product[0].of(few)
 
-    for family in (each for each in _families(rows, encodings) if each and targets):
+    for family in filter(None, families(rows, encodings)):
         columns = _unit(np.array([[*map(values, basis)] for basis in family]))
         directions = np.linalg.qr(columns.swapaxes(1, 2)).Q.swapaxes(1, 2)
-        missed = 1 - np.square(directions @ wanted.T).sum(axis=1)
-        parents = np.array([_parents(basis) for basis in family])
-        missed[np.equal.outer(parents, [j for j, _ in targets]).any(axis=1)] = 1
-        near, counts = np.argwhere(missed < NEAR), Counter[int]()
-        for place, target in near[np.argsort(missed[*near.T].round(12), kind="stable")]:
-            j, shape = targets[target]
-            counts[j] += 1
-            if counts[j] <= MOST_CHECKED:
-                found[j].append((family[place], shape))
-    return found
+        explained = np.square(directions @ wanted.reshape(-1, len(few)).T).sum(axis=1)
+        uses = np.zeros((len(family), len(encodings)), bool)
+        for used, basis in zip(uses, family, strict=True):
+            used[[*_parents(basis)]] = True
+        yield _Screen(family, uses, 1 - explained.reshape(len(family), len(encodings), -1))
+
+
+def _parents(basis: Basis) -> tuple[int, ...]:
+    return tuple(sorted({j for product in basis for piece in product for j in piece.columns}))
+
+
+def _matrix(basis: Basis, rows: Array) -> Array:
+    products = (np.prod([piece.of(rows) for piece in product], axis=0) for product in basis)
+    return np.column_stack([np.ones(len(rows)), *products])
 
 
 def _unit(columns: Array) -> Array:
@@ -199,27 +151,32 @@ def _unit(columns: Array) -> Array:
     return np.asarray(np.nan_to_num(scaled, nan=0, posinf=0, neginf=0))
 
 
-def _exact(column: int, basis: _Basis, shape: int, rows: Array) -> Recipe | None:
+def _exact(column: int, basis: Basis, shape: int, rows: Array) -> Recipe | None:
     """The recipe, if it misses by no more than rounding, and that could not be chance."""
-    (forward, back), actual, matrix = _SHAPES[shape], rows[:, column], _matrix(basis, rows)
+    (forward, back), actual, matrix = SHAPES[shape], rows[:, column], _matrix(basis, rows)
     if not (np.isfinite(matrix).all() and np.isfinite(forward(actual)).all()):
         return None
-    sizes = np.abs(matrix).max(axis=0) + 1e-300
+    sizes, parents = np.abs(matrix).max(axis=0) + 1e-300, _parents(basis)
     weights = np.linalg.lstsq(matrix / sizes, forward(actual))[0] / sizes
 
     def make(inputs: Array) -> Array:
         return back(_matrix(basis, inputs) @ weights)
 
     miss, sd, step = np.abs(make(rows) - actual).max(), actual.std(), _rounding(actual)
-    # How many rows could have refuted it. Those at the column's commonest value hardly can.
-    spare = len(rows) - max(len(weights), np.unique(actual, return_counts=True)[1].max())
-    is_exact = miss <= 1e-6 * sd and spare >= 3
-    is_rounded = miss <= 0.75 * step <= 0.1 * sd and (step / sd) ** spare < 1e-10
-    if not (is_exact or is_rounded):
+    if not miss <= max(0.75 * step, 1e-6 * sd):
         return None
-    straight = np.column_stack([np.ones(len(rows)), _unit(rows[:, _parents(basis)].T).T])
+    values, counts = np.unique(actual, return_counts=True)
+    # How many cases could have refuted it. Rows at the column's commonest value hardly can.
+    spare = len(np.unique(rows[:, parents], axis=0)) - len(weights)
+    is_tested = len(rows) - max(len(weights), counts.max()) >= 3 and (spare > 0 or parents[1:])
+    # A count of years is within 1 of many a smooth trend, but was not rounded from it.
+    is_counter = len(values) == len(rows) and np.ptp(np.diff(values)) < 1e-6 * step
+    is_rounded = step <= 0.1 * sd and (step / sd) ** spare < 1e-10 and not is_counter
+    if not (is_tested and (miss <= 1e-6 * sd or is_rounded)):
+        return None
+    straight = np.column_stack([np.ones(len(rows)), _unit(rows[:, parents].T).T])
     bend = np.abs(straight @ np.linalg.lstsq(straight, actual)[0] - actual).max()
-    return Recipe(column, _parents(basis), make, 2 * miss, is_term=bend > 2 * miss + 1e-6 * sd)
+    return Recipe(column, parents, make, 2 * miss + 1e-9 * sd, is_term=bend > 2 * miss + 1e-6 * sd)
 
 
 def _rounding(values: Array) -> float:
@@ -228,23 +185,46 @@ def _rounding(values: Array) -> float:
     return next((s for s in steps if np.abs(values / s - np.rint(values / s)).max() < 1e-4), 0)
 
 
+# Any other shape of one column
+
+
 def _traced(column: int, parent: int, rows: Array, inputs: Array) -> Recipe | None:
-    """For any other shape, such as a step or a wave: do its neighbours give each value?"""
     x, first, places = np.unique(rows[:, parent], return_index=True, return_inverse=True)
     y = rows[first, column]
-    if len(x) < FEWEST_TO_TRACE or np.any(y[places] != rows[:, column]):
+    if len(x) < FEWEST_TO_TRACE or np.any(y[places] != rows[:, column]) or not _is_a_curve(x, y):
         return None
-    between = y[:-2] + (y[2:] - y[:-2]) * (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
-    misses = np.abs(between - y[1:-1]) / y.std()
-    is_extreme = (y == y.min()) | (y == y.max())
-    is_chance = is_extreme.all() and min(np.sum(y == y.min()), np.sum(y == y.max())) < 5
-    if is_chance or not (np.quantile(misses, 0.75) <= 0.005 and np.mean(misses**2) <= 0.1):
-        return None
+    is_stepped = np.mean(np.diff(y) == 0) > 0.5 and len({*y}) <= FEWEST_TO_TRACE
     x, first = np.unique(inputs[:, parent], return_index=True)
-    y, is_stepped = inputs[first, column], np.median(np.abs(np.diff(y))) == 0 and len({*y}) <= 20
+    y = inputs[first, column]
 
     def make(new: Array) -> Array:
         places = np.interp(new[:, parent], x, np.arange(len(x)), np.nan, np.nan)
         return floats(np.interp(np.rint(places) if is_stepped else places, np.arange(len(x)), y))
 
     return Recipe(column, (parent,), make, 0.1 * y.std(), is_traced=True)
+
+
+def _is_a_curve(x: Array, y: Array) -> bool:
+    """Whether its neighbours give nearly every value.
+
+    A measured trend can be close to that, but a cubic does no better for it than a line does.
+    """
+    by_line, by_cubic = (_misses(x, y, near) / y.std() for near in ([-1, 1], [-2, -1, 1, 2]))
+    if len(y) - np.unique(y, return_counts=True)[1].max() < 5 or not np.mean(by_line**2) <= 0.1:
+        return False
+    rounding = min(_rounding(y) / y.std(), 0.002)
+    is_straight = np.quantile(by_line, 0.75) <= max(rounding, 1e-9)
+    return bool(is_straight or np.median(by_cubic) <= 0.1 * np.median(by_line) <= 0.005)
+
+
+def _misses(x: Array, y: Array, offsets: list[int]) -> Array:
+    """Of Lagrange's polynomial through the points at these offsets from each one."""
+    at = np.arange(2, len(x) - 2)
+    guesses = sum(
+        y[at + j]
+        * np.prod(
+            [(x[at] - x[at + k]) / (x[at + j] - x[at + k]) for k in offsets if k != j], axis=0
+        )
+        for j in offsets
+    )
+    return floats(np.abs(guesses - y[at]))

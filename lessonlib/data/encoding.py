@@ -76,6 +76,9 @@ class Encoding:
         refuse_missing(self.name, column)
         if self.kind == "category":
             codes = pd.Index(self.levels).get_indexer(pd.Index(column))
+            if (codes < 0).any():  # a level such as a range of ages may be given as its text
+                by_text = {str(level): code for code, level in enumerate(self.levels)}
+                codes = np.where(codes < 0, [by_text.get(value, -1) for value in column], codes)
             self._refuse(column, codes < 0, f"one of {list(self.levels)[:10]}")
             return self.expand(floats(codes))
         if self.kind == "number":

@@ -206,5 +206,7 @@ def require_column(name: Hashable, names: list[Any], kind: str) -> None:
     if names.count(name) > 1:
         raise ValueError(f"The table has more than one column named {name!r}.")
     if name not in names:
-        nearest = get_close_matches(str(name), [str(other) for other in names], n=1, cutoff=0)
-        raise ValueError(f"There is no {kind} named {name!r}. Did you mean {''.join(nearest)!r}?")
+        spellings = {str(other).casefold(): str(other) for other in names}
+        nearest = get_close_matches(str(name).casefold(), spellings, n=1, cutoff=0)
+        guess = f" Did you mean {spellings[nearest[0]]!r}?" if nearest else ""
+        raise ValueError(f"There is no {kind} named {name!r}.{guess}")

@@ -185,6 +185,8 @@ def read_matching(supplied: ArrayLike, role: str, features: Columns) -> tuple[Ar
 
 def read_groups(supplied: ArrayLike, features: Columns) -> np.ndarray:
     """One label for each row of `features`, in their order."""
+    if isinstance(supplied, str):
+        raise TypeError(f"Here groups takes a label for each row, as in table[{supplied!r}].")
     table, names, rows = _open(supplied, "groups")
     _require_one_column(table, "groups")
     column: Column = pd.DataFrame(table).iloc[:, 0]

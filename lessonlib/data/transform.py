@@ -85,6 +85,8 @@ def _steps(node: ast.expr) -> tuple[_Step, ...]:
     match node:
         case ast.Name():
             return ()
+        case ast.UnaryOp(ast.USub(), inner):
+            return (*_steps(inner), _linear(-1, 0))
         case ast.Call(function, [inner], []):
             if step := _NAMED.get(ast.unparse(function).removeprefix("np.")):
                 return (*_steps(inner), step)

@@ -1,5 +1,6 @@
 """From a table and its settings to a fit, a diagnosis, a held-out score and a case to forecast."""
 
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,9 +10,11 @@ import numpy as np
 import pandas as pd
 
 from lessonlib.data.derived import Recipe, origins
+from lessonlib.data.encoding import Encoding
 from lessonlib.data.formula import Formula
 from lessonlib.data.inputs import Columns, read_like
 from lessonlib.formatting import format_list, format_value
+from lessonlib.maths import Array
 from lessonlib.models.diagnosis import Diagnosis, examine
 from lessonlib.models.diagnosis.findings import Tested, Untested
 from lessonlib.models.diagnosis.odd_values import Code, find_codes
@@ -123,6 +126,15 @@ class TableFit:
             with np.errstate(all="ignore"):
                 value = float(recipe.make(inputs)[0])
             if name not in given and np.isfinite(value):
+                seen = self.columns.inputs[:, recipe.column]
+                nearest = seen[
+                    np.abs(seen - value).argmin()
+                ]  # so that rounding is no extrapolation
+                value = (
+                    nearest
+                    if abs(nearest - value) <= recipe.tolerance and not recipe.is_traced
+                    else value
+                )
                 inputs[0, recipe.column], case[name] = value, encoding.decode(value)
             elif name not in given or not (recipe.is_traced or recipe.agrees(inputs)):
                 raise ValueError(self._why_not_made(recipe, value))
@@ -130,14 +142,22 @@ class TableFit:
 
     @cached_property
     def _typical(self) -> dict[Hashable, Any]:
-        return {name: _typical(self.rows.complete[name]) for name in self.formula.features}
+        columns = zip(
+            self.formula.features, self.columns.encodings, self.columns.inputs.T, strict=True
+        )
+        return {
+            name: self.rows.complete[name].iloc[[_typical_row(values, encoding)]].tolist()[0]
+            for name, encoding, values in columns
+        }
 
     def _why_not_made(self, recipe: Recipe, value: float) -> str:
         name = self.formula.features[recipe.column]
         parents = format_list([repr(parent) for parent in self.made_from(name)])
         if np.isfinite(value):
             shown = format_value(value, "number", 6)
-            problem = f"so in this case it would be {shown}. Give only {parents}"
+            problem = (
+                f"so in this case it would be {shown}. Leave it out, or give values that agree"
+            )
         elif recipe.is_traced:
             problem = "but the data does not show what it would be in this case. Give its value too"
         else:
@@ -149,17 +169,16 @@ class TableFit:
 
 
 def _with_context(problem: str, rows: Rows) -> str:
-    if "ridge=" in problem:
-        fitter = "fit_logistic" if rows.has_labels else "fit_linear"
-        problem += f" Only ll.{fitter} takes ridge=, so here try other features."
+    problem = re.sub(r"A penalty gives one.*", "Leave out a feature.", problem, flags=re.DOTALL)
+    problem = re.sub(r",? (or|and) pass (a larger )?ridge=[^.]*", "", problem)  # `analyse` has none
     if not rows.missing:
         return problem
     lost = f"{rows.incomplete:,} of the {rows.total:,} rows were left out for missing values."
     return f"{lost} {problem}"
 
 
-def _typical(column: "pd.Series[Any]") -> Any:
-    """A value that really occurs: the middle one, or for words the commonest."""
-    if column.dtype.kind in "iufmM":
-        return column.sort_values().iloc[[len(column) // 2]].tolist()[0]
-    return column.mode().tolist()[0]
+def _typical_row(values: Array, encoding: Encoding) -> int:
+    """A row that has the middle value or, for a category, the commonest."""
+    if encoding.levels:
+        return int(np.argmax(values == np.bincount(values.astype(int)).argmax()))
+    return int(np.argpartition(values, len(values) // 2)[len(values) // 2])

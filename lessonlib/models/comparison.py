@@ -15,6 +15,7 @@ from lessonlib.models.analysis import TableFit
 from lessonlib.models.fit import JointTest
 from lessonlib.models.holdout import folds, loss, predict_unseen
 from lessonlib.models.logistic import LogisticFit
+from lessonlib.models.model import fit_model
 from lessonlib.models.rows import Rows
 
 
@@ -79,8 +80,8 @@ def _shared_rows(analyses: Sequence[TableFit]) -> tuple[list[Rows], int]:
     targets = [each.complete[a.formula.target] for a, each in zip(analyses, rows, strict=True)]
     if shared.empty or any(not np.array_equal(target, targets[0]) for target in targets):
         raise ValueError(
-            "To be compared, analyses need the same target, in rows of the same table. For a log "
-            'of the target, use a formula, as in formula="log(y) ~ x".'
+            "To be compared, analyses need the same target and label, in rows of the same table. "
+            'For a log of the target, use a formula, as in formula="log(y) ~ x".'
         )
     return rows, len({*np.concatenate([np.asarray(key, object) for key in keys])}) - len(shared)
 
@@ -126,6 +127,9 @@ def _nested_test(smaller: TableFit, larger: TableFit) -> JointTest | None:
     mixtures = np.linalg.lstsq(outer, inner)[0]
     if np.abs(outer @ mixtures - inner).max() > 1e-6 * np.abs(inner).max():
         return None
+    if small._sandwich and not large._sandwich:  # the test must allow for what either allows for
+        settings = replace(larger.settings, errors=smaller.settings.errors)
+        large = fit_model(settings, replace(larger.rows, groups=smaller.rows.groups)).fit
     if isinstance(large, LogisticFit) and not large._sandwich:
         gain = max(2 * (larger.model.log_likelihood - smaller.model.log_likelihood), 0)
         df = len(large.terms) - len(small.terms)

@@ -90,7 +90,8 @@ class Effect:
         """From each value to the next: in the target or, if fitted, in its log or log odds."""
         rows, transform = self._rows(values, others), self.fit._observed.transform
         if transform and not transform.is_logarithm:
-            return np.diff(transform.back(self.fit._solution.predict(rows)))
+            predictions = transform.back(self.fit._solution.predict(rows))
+            return np.diff(np.where(np.isfinite(predictions), predictions, np.nan))
         changes = np.diff(rows, axis=0) @ self.fit.theta[self.fit.has_intercept :]
         return floats(changes * np.log(transform.back(np.ones(1))) if transform else changes)
 

@@ -128,11 +128,13 @@ class Fit(ABC):
 
     def _wald_test(self, contrasts: Array) -> JointTest:
         """Test that these mixtures of the solution's coefficients, one in each row, are zero."""
-        spread, count = contrasts @ self._solution.factor @ self._error_root, len(contrasts)
-        sizes, wald = np.linalg.norm(spread, axis=1), np.nan
-        if sizes.all() and np.isfinite(sizes).all() and count <= self._error_degrees:
-            estimates = contrasts @ self._solution.coefficients / sizes
-            wald = np.sum(np.linalg.lstsq(spread / sizes[:, np.newaxis], estimates)[0] ** 2)
+        directions, mixing = np.linalg.qr((contrasts @ self._solution.factor).T)
+        spread, count, wald = directions.T @ self._error_root, len(contrasts), np.nan
+        # Clustered errors say nothing of a contrast between the very groups that they cluster.
+        least = 1e-6 * np.abs(self._error_root).max()
+        if least > 0 and np.linalg.svd(spread, compute_uv=False).min() > least:
+            estimates = np.linalg.solve(mixing.T, contrasts @ self._solution.coefficients)
+            wald = np.sum(np.linalg.lstsq(spread, estimates)[0] ** 2)
         if np.isinf(self._error_degrees):
             return JointTest("χ²", float(wald), count, float(chdtrc(count, wald)))
         p_value = fdtrc(count, self._error_degrees, wald / count)

@@ -137,6 +137,13 @@ def _transformed(target: "pd.Series[Any]", transform: Transform, name: str) -> "
     return pd.Series(z, target.index, name=name)
 
 
+def _scales(feature: Feature) -> list[Feature]:
+    """An SD in proportion to a skewed feature is followed far better along its log."""
+    if feature.is_grouping or feature.is_date or feature.values.min() <= 0:
+        return [feature]
+    return [feature, replace(feature, values=np.log(feature.values))]
+
+
 def _estimate_spread(
     features: Columns, target: "pd.Series[Any]", intercept: bool, places: list[int | None]
 ) -> Spread:
@@ -152,7 +159,8 @@ def _estimate_spread(
         sizes = 1e-300 + np.abs(fit.residuals) / np.sqrt(np.maximum(1 - fit.leverage, 1e-6))
         curves = []
         for place, feature in zip(places, along, strict=True):
-            sd = estimate_sd(feature, sizes, slice(None), knots)[0]
+            sds = (estimate_sd(each, sizes, slice(None), knots)[0] for each in _scales(feature))
+            sd = min(sds, key=lambda sd: np.log(sd).mean() + np.log(np.mean(sizes / sd)))
             values, first = np.unique(feature.values, return_index=True)
             curves.append((place, values, np.log(sd[first])))
             sizes = sizes / sd

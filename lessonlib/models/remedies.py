@@ -19,7 +19,8 @@ from lessonlib.models.diagnosis.heteroscedasticity import Heteroscedasticity
 from lessonlib.models.diagnosis.nonlinearity import Nonlinearity, Term
 
 LEAST_GAIN = 4  # in AIC
-MOST_DIAGNOSED = 4  # candidates for each fault
+MOST_DIAGNOSED = 5  # candidates for each fault
+MOST_VALUES_AS_LEVELS = 6
 LEAST_CORRECTION = 0.05  # of a standard error, by robust ones
 SMALLER = 0.8  # a fault that remains must shrink to this share of its size
 FEWEST_GROUPS, LEAST_LIKENESS, LEAST_WIDENING = 8, 0.1, 1.25
@@ -50,7 +51,7 @@ def find_remedies(now: TableFit) -> list[Trial]:
         for result in _helpful(now, results, fault, 1 if chosen else 2):
             chosen.setdefault(result, fault)
     models = [Trial(fault, result) for result, fault in chosen.items()]
-    return [*_as_labels(now), *models, *_robust_errors(now), *_clustered_errors(now)]
+    return [*models, *_robust_errors(now), *_clustered_errors(now), *_as_labels(now)]
 
 
 def _attempt(now: TableFit, changes: Changes) -> TableFit | None:
@@ -96,7 +97,7 @@ def _candidates(now: TableFit, fault: str) -> Iterator[Changes]:
         return
     if formula.has_plain_target:
         y = formula.response
-        for response in f"log({y})", f"sqrt({y})", f"I({y}**2)":
+        for response in f"log({y})", f"log(-{y})", f"sqrt({y})", f"I({y}**2)":
             yield {"formula": replace(formula, response=response), "spread": ()}
         for logged in _with_logs(now):
             yield {"formula": replace(logged, response=f"log({y})"), "spread": ()}
@@ -143,6 +144,8 @@ def _with_curve(now: TableFit, feature: Feature) -> Iterator[Formula]:
         for shape in f"log({x})", f"sqrt({x})":
             yield formula.with_terms([shape])
             yield formula.with_terms([shape], own)
+    if len(np.unique(feature.values)) <= MOST_VALUES_AS_LEVELS and not feature.is_date:
+        yield formula.with_terms([f"C({x})"], own)
     steps = [term for term in own if ">" in term]
     for df in 4, 7, 12:
         if df * 8 <= len(feature.values):
@@ -171,7 +174,9 @@ def _helpful(now: TableFit, results: list[TableFit], fault: str, most: int) -> l
     better = [result for result in results if result.model.aic < now.model.aic - LEAST_GAIN]
     better.sort(key=lambda result: np.float32(result.model.bic - now.model.bic))
     whole, partial = list[TableFit](), list[TableFit]()
-    for result in better[:MOST_DIAGNOSED]:
+    # Transforms seldom mend a shape wholly, so they must not crowd out the terms.
+    transforms = [each for each in better if each.formula.response != now.formula.response]
+    for result in [each for each in better if each not in transforms[2:]][:MOST_DIAGNOSED]:
         gains = [now.model.aic - each.model.aic for each in [result, *whole]]
         if len(whole) == most or gains[0] < max(gains) / 2:
             break
@@ -191,7 +196,8 @@ def _lessens(now: TableFit, result: TableFit, fault: str) -> bool:
     if (after.violations - before.violations).intersection(guarded):
         return False
     if fault not in after.violations:
-        return after.findings[fault].status != "not judged"
+        found = after.findings[fault]
+        return isinstance(found, Tested) or found.reason in {"exact fit", "only groups"}
     # A part of a cure is worth having only where it leads towards a whole one.
     if before.pile_up or after.violations.intersection(earlier):
         return False
@@ -239,8 +245,17 @@ def _clustered_errors(now: TableFit) -> list[Trial]:
     best = max(likeness, key=likeness.__getitem__, default=None)
     if best is None or likeness[best] < LEAST_LIKENESS:
         return []
+    target = now.rows.complete[now.formula.target].iloc[sample]
+    if not now.rows.has_labels and _are_bands(table[best], target):
+        return []
     trials = _trial(now, "groups", groups=best)
     return [t for t in trials if _widening(now, t.result).max() > LEAST_WIDENING]
+
+
+def _are_bands(groups: "pd.Series[Any]", target: "pd.Series[Any]") -> bool:
+    """Groups that were cut from the target itself are bound to have similar residuals."""
+    in_order = pd.factorize(groups)[0][np.argsort(target.to_numpy(float))]
+    return bool(np.count_nonzero(np.diff(in_order)) == in_order.max())
 
 
 def _likeness(residuals: np.ndarray, column: "pd.Series[Any]") -> float:

@@ -19,14 +19,24 @@ def number_copies(table: pd.DataFrame, chosen: Sequence[Hashable]) -> np.ndarray
 def are_beyond_chance(table: pd.DataFrame, chosen: Sequence[Hashable], copies: np.ndarray) -> bool:
     """Rounded rows coincide by chance, but then about as many only just fail to.
 
-    A near miss differs from another row only by one step in one of the chosen columns.
+    A near miss differs from another row only by one step in one of the chosen columns, the
+    last of which is the target.
     """
     _, firsts, counts = np.unique(copies, return_index=True, return_counts=True)
     distinct = _without_counters(table, chosen).iloc[firsts]
+    if len(distinct) >= FEWEST_VALUES and np.gcd.reduce(counts) > 1:
+        return True  # the whole table has been pasted again
     if (most_values := distinct[list(chosen)].nunique().max()) < FEWEST_VALUES:
         return False
     repeated, least = np.sum(counts > 1), 1 if most_values == len(distinct) else 5
+    # A target that is worked out from the rest, as a bill is, has no near misses of its own.
+    if len(chosen) > 2 and _are_distinct(causes := distinct.drop(columns=[chosen[-1]])):
+        distinct, chosen = causes, chosen[:-1]
     return all(repeated >= least + 3 * _near_misses(distinct, name) for name in chosen)
+
+
+def _are_distinct(rows: pd.DataFrame) -> bool:
+    return bool(_number_rows(rows).max() + 1 == len(rows))
 
 
 def _near_misses(distinct: pd.DataFrame, name: Hashable) -> int:

@@ -218,7 +218,7 @@ def _holds_dates(column: "pd.Series[Any]") -> bool:
     if _is_words(column):  # as pandas reads them, and they sort as text
         first = column.head(100).dropna()
         return not first.empty and all(map(_ISO_DATE.match, first))
-    return column.dtype.kind == "M" or isinstance(column.dtype, pd.PeriodDtype)
+    return pd.api.types.infer_dtype(column) in {"datetime64", "datetime", "date", "period"}
 
 
 def _wraps_round(column: "pd.Series[Any]") -> bool:

@@ -8,6 +8,7 @@ from html import escape
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal, cast
 
+import numpy as np
 import pandas as pd
 
 from lessonlib import models
@@ -74,6 +75,11 @@ class Analysis:
         self._given, self.new = dict(given), self._result.case(given)
         row, model = pd.DataFrame([self.new]), self._result.model
         numbers = model.predict(row)[0], *model.interval(row)[0]
+        if not np.isfinite(numbers[0]):
+            raise ValueError(
+                f"There is no prediction: for {self.new}, the fit gives a value of "
+                f"{self.fit.target} that no value of {self.target} has."
+            )
         reasons = [*self.fit.extrapolation(row), *self._disagreements(row)]
         value, low, high = map(float, numbers)
         self.forecast = Forecast(value, low, high, " ".join(filter(None, reasons)))
@@ -154,10 +160,9 @@ class Analysis:
     def _can_forecast(self, result: TableFit) -> bool:
         """A log is no use to someone who wants a forecast at zero."""
         try:
-            result.model.predict(pd.DataFrame([self.new]))
+            return bool(np.isfinite(result.model.predict(pd.DataFrame([self.new]))).all())
         except ValueError:
             return False
-        return True
 
     @cached_property
     def _trials(self) -> list[Trial]:
@@ -202,8 +207,7 @@ class Analysis:
         return [name for j, name in enumerate(self._result.formula.features) if j not in made]
 
     def _code(self, source: str) -> str:
-        case = {k: v for k, v in self.new.items() if k in self.effects or k in self._given}
-        return as_code(source, [each.settings for each in self._history], case)
+        return as_code(source, [each.settings for each in self._history], self._given)
 
     # The report
 
@@ -265,7 +269,10 @@ class Analysis:
         return {"The held-out score": [*words.score_in_words(self._result), *caveat]}
 
     def _prediction(self) -> dict[str, list[Item]]:
-        return {"The forecast": [*words.forecast_in_words(self._result, self.new, self.forecast)]}
+        unset = [name for name in self.effects if name not in self._given] if self._given else []
+        return {
+            "The forecast": [*words.forecast_in_words(self._result, self.new, self.forecast, unset)]
+        }
 
     def _listing(self, source: str) -> dict[str, list[Item]]:
         code = f'<pre style="margin:0;white-space:pre-wrap">{escape(self._code(source))}</pre>'

@@ -1,11 +1,11 @@
 """An analysis as a cell of code that brings back the same report."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from datetime import date, timedelta
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lessonlib.models.settings import Settings
 
@@ -24,7 +24,8 @@ def as_code(source: str, steps: Sequence[Settings], new: Mapping[Hashable, Any])
     case = {name: plain_value(value) for name, value in new.items()}
     lines = [_call(f"{NAME} = ll.analyse", [source, *arguments])]
     lines += [_call(f"{NAME} = {NAME}.revise", _changes(*pair)) for pair in pairwise(steps)]
-    return "\n".join([*lines, f"{NAME} = {NAME}.at({case!r})", NAME])
+    lines += [_call(f"{NAME} = {NAME}.at", [repr(case)])] if case else []
+    return "\n".join([*lines, NAME])
 
 
 def _changes(before: Settings, after: Settings) -> list[str]:
@@ -50,6 +51,7 @@ def _call(opening: str, arguments: list[str]) -> str:
 
 def plain_value(value: Any) -> Any:
     """A value whose repr needs no import."""
-    if isinstance(value, date | timedelta):
-        return str(value).removesuffix(" 00:00:00")
-    return value.item() if isinstance(value, np.generic) else value
+    value = value.start_time if isinstance(value, pd.Period) else value
+    value = value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
+    is_plain = isinstance(value, str | int | float | None)
+    return value if is_plain else str(value).removesuffix(" 00:00:00")

@@ -133,7 +133,8 @@ def effects_in_words(effects: list[Effect]) -> list[str]:
     for effect in effects[:MOST_EXPLAINED]:
         test = effect.test
         joint = f" One test of its {test.df} terms gives {describe_test(test)}."
-        lines.append(explain_effect(effect) + (joint if test.df > 1 else ""))
+        is_tested = test.df > 1 and not np.isnan(test.p_value)
+        lines.append(explain_effect(effect) + (joint if is_tested else ""))
     if unsure := [effect.encoding.name for effect in effects if effect.test.p_value > 0.05]:
         names = ", ".join(unsure[:MOST_EXPLAINED]) + (", …" if len(unsure) > MOST_EXPLAINED else "")
         lines.append(f"The data cannot tell these from no effect (p > 0.05): {names}.")
@@ -202,14 +203,17 @@ def score_in_words(result: TableFit) -> list[str]:
 
 
 def forecast_in_words(
-    result: TableFit, new: Mapping[Hashable, Any], forecast: Forecast
+    result: TableFit, new: Mapping[Hashable, Any], forecast: Forecast, unset: list[Hashable]
 ) -> list[str]:
     target, (*numbers, extrapolation) = result.formula.target, forecast
     # Two digits of the margin are all that mean anything.
     margins = [gap for gap in np.abs(np.subtract(numbers[1:], numbers[0])) if np.isfinite(gap)]
     margin = max(np.mean(margins or [0]), 1e-6 * np.nan_to_num(abs(numbers[0])), 1e-9)
     places = 1 - int(np.floor(np.log10(margin)))
-    value, low, high = (f"{round(n, places):z,.{max(places, 0)}f}" for n in numbers)
+    value, low, high = (
+        f"{round(n, places):z,.{max(places, 0) if any(numbers) else 0}f}".replace("inf", "∞")
+        for n in numbers
+    )
     case = "; ".join(f"{name} = {_shown(value)}" for name, value in new.items())
     if result.rows.has_labels:
         chance = f"the probability that {target} is {result.model.fit._observed.classes[1]}"
@@ -217,6 +221,9 @@ def forecast_in_words(
     else:
         claim = f"expect {target} of {value}. The 95% prediction interval"
     lines = [f"With {case}, {claim} is {low} to {high}."]
+    if names := [str(name) for name in unset[:MOST_EXPLAINED]]:
+        listed = format_list([*names, "others"] if len(unset) > len(names) else names, "or")
+        lines.append(f"No value was given for {listed}, so a typical one is used.")
     if result.model.transform:
         lines.append(
             "That is a median, and not a mean, since it was turned back from "

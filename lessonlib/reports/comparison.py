@@ -97,8 +97,8 @@ class Comparison(SideBySide):
             ascii_uppercase[nested.larger],
             nested.test,
         )
-        fit = self.results[nested.larger].model.fit
-        name = "Wald" if fit._sandwich else "F" if test.name == "F" else "likelihood-ratio"
+        is_wald = any(self.results[place].model.fit._sandwich for place in nested[:2])
+        name = "Wald" if is_wald else "F" if test.name == "F" else "likelihood-ratio"
         added = f"{larger} is {smaller} with {test.df} more {'terms' if test.df > 1 else 'term'}"
         verdict = "more than chance would" if test.p_value < 0.05 else "no more than chance might"
         if np.isnan(test.p_value):

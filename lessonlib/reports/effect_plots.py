@@ -51,7 +51,7 @@ def _draw_effect(effect: Effect, ax: Axes) -> None:
     looks = zip(settings, style.LINE_STYLES, style.POINT_STYLES, strict=False)
     for place, ((others, label), line, point) in enumerate(looks):
         middle, bounds = effect.curve(others)
-        low, high = np.where(np.isfinite(bounds), bounds, np.nan).T
+        middle, low, high = (np.where(np.isfinite(a), a, np.nan) for a in (middle, *bounds.T))
         if effect.is_grouping:
             x = effect.grid + 0.12 * (place - (len(settings) - 1) / 2) * np.ptp(effect.grid[:2])
             ax.vlines(x, low, high, color=line["color"], linewidth=1.5)

@@ -67,14 +67,24 @@ def explain_effect(effect: Effect) -> str:
     claim = f"{subject} goes with {_amounts(effect.fit, changes)}"
     if partners:
         return f"{claim}{_at(partners)}. Its effect depends on {_names(partners)}."
-    is_curved = len(stretches) > 1 and not effect.encoding.levels
-    opening = f"The effect of {name} follows a curve. " if is_curved else ""
-    return f"{opening}{claim}{_rest(effect, is_brief=len(stretches) > 1)}."
+    claim += _rest(effect, is_brief=len(stretches) > 1)
+    if len(stretches) == 1 or effect.encoding.levels:
+        return f"{claim}."
+    return f"The effect of {name} follows a curve. {claim}.{_jump(effect)}"
+
+
+def _jump(effect: Effect) -> str:
+    """A slope would hide a step, so one is told apart."""
+    changes = effect.changes(effect.grid)
+    place, sizes = int(np.abs(changes).argmax()), np.sort(np.abs(changes))
+    if not (0 < place < len(changes) - 1 and sizes[-1] > 10 * sizes[-2]):
+        return ""
+    jump = _amounts(effect.fit, {"": changes[place] - changes[[place - 1, place + 1]].mean()})
+    where = _value(effect.encoding, effect.grid[place : place + 2].mean(), _digits(effect.values))
+    return f" That includes a jump near {where}, to {jump}."
 
 
 def describe_test(test: JointTest) -> str:
-    if np.isnan(test.statistic):
-        return "no result"
     return f"{test.name} = {format_number(round(test.statistic, 2), 5)}, {format_p(test.p_value)}"
 
 
@@ -136,7 +146,7 @@ def _landmarks(values: Array) -> Array:
     if points[0] == points[-1]:
         points[[0, -1]] = values.min(), values.max()
     places = 0 if np.all(values % 1 == 0) else 9
-    places = min(places, 1 - int(np.floor(np.log10(np.ptp(points)))))
+    places = min(places, 1 - int(np.floor(np.log10(np.ptp(points) / 3))))
     return np.clip(points.round(places), values.min(), values.max())
 
 
@@ -174,7 +184,7 @@ def _amounts(fit: Fit, changes: dict[str, float]) -> str:
 
 
 def _amount(fit: Fit, change: float) -> str:
-    if np.isnan(change):
+    if not np.isfinite(change):
         return "an unknown change in"
     if isinstance(fit, LogisticFit):
         if _is_readable_as_odds(change):

@@ -1,11 +1,11 @@
 """A change to an analysis in words: what it is, and what it does."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from lessonlib.data.formula import ALIAS, Formula
+from lessonlib.data.formula import ALIAS
 from lessonlib.formatting import format_list, format_number, format_value
 from lessonlib.models.analysis import TableFit
 from lessonlib.models.diagnosis.findings import THRESHOLDS
@@ -13,7 +13,7 @@ from lessonlib.models.diagnosis.nonlinearity import Nonlinearity
 from lessonlib.models.holdout import HeldOut
 from lessonlib.models.remedies import Trial
 from lessonlib.models.rows import OTHER_LABELS
-from lessonlib.reports.diagnosis.wording import PLAIN_NAMES
+from lessonlib.reports.diagnosis.wording import PLAIN_NAMES, has_a_dominant_row
 from lessonlib.reports.effects import format_estimate
 
 _X = r"(?:center\()?(_\d+_)\)?"
@@ -23,7 +23,7 @@ _TERMS = {
     r"log\((_\d+_)\)": r"the log of \1",
     r"sqrt\((_\d+_)\)": r"the square root of \1",
     r"cr\((_\d+_), df=(\d+)\)": r"a flexible curve of \1 (a spline of \2 terms)",
-    r"I\((_\d+_) > ([^()]+)\)": r"a step where \1 passes \2",
+    r"C\((_\d+_)\)": r"a separate mean for each value of \1",
     r"(_\d+_):(_\d+_)": r"the interaction of \1 and \2",
 }
 _BEYOND_HERE = {
@@ -34,8 +34,8 @@ _BEYOND_HERE = {
     "such as GLSAR in statsmodels.",
     "homoscedasticity": "No weights or transform that was tried evens out the spread, so a "
     "prediction interval will be too wide for some cases and too narrow for others.",
-    "normality": "No transform that was tried makes the noise normal without doing other harm. "
-    "The coefficients stand, but a prediction interval is only rough.",
+    "normality": "No transform that was tried makes the noise normal without doing other harm, so "
+    "a prediction interval is only rough.",
 }
 
 
@@ -45,7 +45,7 @@ def describe_change(before: TableFit, after: TableFit) -> str:
 
 def _changes(before: TableFit, after: TableFit) -> Iterator[str]:
     old, new = before.settings, after.settings
-    yield from _formula_changes(old.formula, new.formula)
+    yield from _formula_changes(before, after)
     for name, codes in new.missing.items():
         if codes != old.missing.get(name):
             values = format_list([_as_text(code) for code in codes])
@@ -73,9 +73,16 @@ def _changes(before: TableFit, after: TableFit) -> Iterator[str]:
         yield f"{'Take' if after.rows.ordered else 'Do not take'} the rows in time order."
 
 
-def _formula_changes(old: Formula, new: Formula) -> Iterator[str]:
+def _formula_changes(before: TableFit, after: TableFit) -> Iterator[str]:
+    old, new = before.formula, after.formula
+    kinds = {
+        result.formula.alias(name): encoding.kind
+        for result in (before, after)
+        for name, encoding in zip(result.formula.features, result.columns.encodings, strict=True)
+    }
+
     def in_words(terms: list[str]) -> str:
-        return format_list([new.with_names(_term_in_words(term)) for term in terms])
+        return format_list([new.with_names(_term_in_words(term, kinds)) for term in terms])
 
     if new.response != old.response:
         yield f"Fit {in_words([new.response])} in place of {in_words([old.response])}."
@@ -89,7 +96,9 @@ def _formula_changes(old: Formula, new: Formula) -> Iterator[str]:
         yield f"{'Add an' if new.has_intercept else 'Remove the'} intercept."
 
 
-def _term_in_words(term: str) -> str:
+def _term_in_words(term: str, kinds: Mapping[str, str]) -> str:
+    if step := re.fullmatch(r"I\((_\d+_) > (-?[\d.]+(?:e[-+]\d+)?)\)", term):
+        return f"a step where {step[1]} passes {format_value(float(step[2]), kinds[step[1]])}"
     known = (
         match.expand(words) for form, words in _TERMS.items() if (match := re.fullmatch(form, term))
     )
@@ -138,7 +147,8 @@ def why_offered(trial: Trial) -> str:
     if trial.fault == "groups":
         return (
             f"Rows with the same {trial.result.settings.groups} have similar residuals, so they "
-            "are not independent, and the standard errors are too small."
+            "are not independent, and the standard errors are too small. If it is really a cause, "
+            "make it a feature instead."
         )
     if trial.result.settings.errors == "robust" and trial.fault == "homoscedasticity":
         return "Robust errors mend the coefficients' intervals, but not a prediction interval."
@@ -150,7 +160,7 @@ def what_remains(result: TableFit, trials: list[Trial]) -> list[str]:
     diagnosis = result.diagnosis
     if result.has_doubtful_rows:
         return [] if trials else ["Without the doubtful rows, the model cannot be fitted."]
-    if any(trial.result.model.aic != result.model.aic for trial in trials):
+    if any(t.fault != "labels" and t.result.model.aic != result.model.aic for t in trials):
         return []
     if not diagnosis.violations:
         return [] if trials else ["The diagnosis finds nothing to mend."]
@@ -163,4 +173,7 @@ def what_remains(result: TableFit, trials: list[Trial]) -> list[str]:
         lines.insert(
             0, f"The pile-up of rows at {value}, which the diagnosis names, is the likely cause."
         )
-    return ["Nothing more here will mend this model.", *lines]
+    if diagnosis.outliers or has_a_dominant_row(diagnosis):
+        lines.insert(0, "Check the rows that the diagnosis names, since they may be the cause.")
+    offer = ["These do not mend it, but may still be worth taking:"] if trials else []
+    return ["Nothing more here will mend this model.", *lines, *offer]

@@ -54,6 +54,8 @@ def test_with_clustered_errors_the_test_allows_for_them():
     expected = theirs.f_test("z = 0, x:z = 0")
     test = compare(sites, "y ~ x", "y ~ x * z", groups="site").tests[0].test
     assert_allclose([test.statistic, test.p_value], [expected.fvalue, expected.pvalue])
+    mixed = ll.analyse(sites, "y", "x", groups="site"), ll.analyse(sites, formula="y ~ x * z")
+    assert ll.compare(*mixed).tests[0].test == test
 
 
 def test_in_time_order_each_fold_is_predicted_from_the_past():

@@ -138,7 +138,7 @@ def test_an_effect_allows_for_all_of_its_terms():
     test = analysis.effects["district"].test
     assert_allclose([test.statistic, test.p_value, test.df], theirs.compare_f_test(without))
     slope = theirs.params["age"] + theirs.params["age:district[T.Old]"]
-    assert f"{abs(slope):.4g} less price where district is Old" in analysis.fit.explain("age")
+    assert f"{abs(slope):.4g} less where district is Old" in analysis.fit.explain("age")
 
 
 def test_effects_on_a_log_are_percentages():
@@ -159,6 +159,12 @@ BY_HAND = {
     "product of three": lambda t: t.area * t.age * t.rooms,
     "distance": lambda t: np.hypot(t.area, t.age),
     "one level's slope": lambda t: t.area * (t.district == "Dock"),
+    "slope beyond a step": lambda t: (t.area > 100) * t.age,
+    "gap": lambda t: abs(t.area - t.age),
+    "which is larger": lambda t: 1 * (t.area > t.age),
+    "season": lambda t: np.sin(2 * np.pi * t.rooms / 4),
+    "step in few values": lambda t: 1 * (t.rooms > 2),
+    "square of few values": lambda t: t.rooms**2,
     "step": lambda t: 1 * (t.area > 100),
     "hinge": lambda t: np.maximum(t.area - 100, 0),
     "wave": lambda t: np.sin(t.area / 15),
@@ -202,6 +208,32 @@ def test_columns_that_are_only_alike_are_not_taken_for_hand_made(load):
     )
 
 
+def test_one_hand_made_column_does_not_hide_another():
+    table = homes.assign(h=homes.area * (homes.district == "Old")).assign(h2=lambda t: t.h**2)
+    case = {"area": 131, "district": "Old"}
+    analysis = ll.analyse(table, "price", ["h2", "h", "district", "area"], new=case)
+    assert_allclose([analysis.new["h"], analysis.new["h2"]], [131, 131**2])
+
+
+def test_the_edge_of_the_data_is_no_extrapolation_for_a_hand_made_column():
+    analysis = ll.analyse(homes.assign(sq=homes.rooms**2), "price", ["rooms", "sq"])
+    assert not any(analysis.at({"rooms": edge}).forecast.extrapolation for edge in (1, 4))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_measured_trends_are_not_taken_for_hand_made(seed):
+    steps = np.random.default_rng(seed).uniform(0.9, 1.1, (2, 60))
+    table = pd.DataFrame({"stock": steps[0].cumsum(), "year": range(1960, 2020), "y": steps[1]})
+    assert list(ll.analyse(table, "y", ["stock", "year"]).effects) == ["stock", "year"]
+
+
+def test_a_reciprocal_never_predicts_infinity():
+    analysis = ll.analyse(homes, formula="I(1 / price) ~ area")
+    assert "inf " not in words(analysis)
+    with pytest.raises(ValueError, match="no prediction"):
+        analysis.at({"area": 400})
+
+
 def test_the_figures_for_advertising():
     ads, case = real("Advertising"), {"TV": 200, "Radio": 30}
     by_formula = ll.analyse(ads, formula="Sales ~ TV * Radio + log(TV)", new=case)
@@ -210,7 +242,7 @@ def test_the_figures_for_advertising():
     for analysis in by_formula, by_hand:
         assert_allclose(analysis.forecast[:3], [18.1358, 17.534, 18.738], atol=5e-4)
     product = ll.analyse(ads, formula="Sales ~ TV * Radio")
-    assert "0.04438 more Sales where Radio is 23.3 (its mean)" in words(product)
+    assert "0.04438 more where Radio is 23.3 (its mean)" in words(product)
 
 
 def test_the_figures_for_auto_and_credit():

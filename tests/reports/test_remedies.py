@@ -1,5 +1,7 @@
 """From a diagnosis to a sound model."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -107,6 +109,46 @@ def test_rows_that_coincide_by_chance_are_not_called_repeats():
     assert not ll.analyse(sm.datasets.fair.load_pandas().data, "affairs", ["age", "educ"]).notes
 
 
+def test_ordinary_values_are_not_called_codes_or_repeats():
+    rng = np.random.default_rng(0)
+    orders = pd.DataFrame({"n": rng.integers(1, 6, 200), "price": rng.choice([19, 49, 99], 200)})
+    analysis = ll.analyse(orders.assign(bill=orders.n * orders.price), "bill", ["n", "price"])
+    assert not analysis.notes
+    assert analysis.remedies[0].description == "Add the interaction of n and price."
+
+
+def test_a_nine_beyond_a_scale_and_a_coarse_table_pasted_again_are_named():
+    table = line().assign(x=np.tile([1, 2, 3, 4, 5, 1, 2, 3, 4, 9], 20))
+    assert "x is 9 in 20 rows" in ll.analyse(table, "y", "x").notes[0]
+    assert "repeat" in ll.analyse(pd.concat([line(40).round()] * 5), "y", "x").notes[0]
+
+
+def test_a_step_in_time_is_told_as_a_date_and_a_jump():
+    days = pd.date_range("2020-01-01", periods=200).date
+    table = line().assign(day=days, y=lambda t: (t.y - t.x) / 30 + 5 * (t.index > 90))
+    table["band"] = pd.cut(table.x, [0, 50, 100])
+    analysis = ll.analyse(table, "y", ["day", "band"], new={"band": table.band[0]})
+    assert (analysis.ordered, analysis.new["day"]) == (True, days[100])
+    assert analysis.remedies[0].description == "Add a step where day passes 2020-03-31."
+    mended = analysis.remedies[0].apply()
+    assert re.search(r"a jump near 2020-03-3\d, to (4\.9|5\.0)", words(mended))
+    run_its_code(mended, table)
+
+
+def test_a_negative_target_can_be_logged():
+    table = curved().assign(y=lambda t: -np.exp(t.x / 3 + 0.3 * t.z))
+    last = followed(ll.analyse(table, "y", "x"))[-1]
+    assert last.formula == "log(-y) ~ x"
+    assert last.forecast.value == pytest.approx(-np.exp(last.new["x"] / 3), 0.1)
+
+
+def test_groups_cannot_be_tested_with_errors_clustered_by_themselves():
+    firms = sm.datasets.grunfeld.load_pandas().data
+    analysis = ll.analyse(firms, "invest", ["value", "firm"], groups="firm")
+    assert np.isnan(analysis.effects["firm"].test.p_value)
+    assert "One test" not in words(analysis)
+
+
 def test_groups_are_found_and_held_out_whole():
     firms = sm.datasets.grunfeld.load_pandas().data
     analysis = ll.analyse(firms, "invest", ["value", "capital"])
@@ -143,8 +185,8 @@ def test_a_few_whole_numbers_may_be_labels():
     analysis = ll.analyse(table, "y", "x")
     assert "may be labels" in analysis.notes[0]
     expected = ll.fit_logistic(table.x, table.y == 2).theta
-    assert_allclose(analysis.remedies[0].apply().fit.theta, expected)
-    run_its_code(analysis.remedies[0].apply(), table)
+    assert_allclose(analysis.remedies[-1].apply().fit.theta, expected)
+    run_its_code(analysis.remedies[-1].apply(), table)
 
 
 def test_a_pile_up_is_named_and_gets_no_transform():
@@ -179,6 +221,8 @@ def test_where_the_first_remedy_leads_on_real_data():
     cars = followed(ll.analyse(real("Auto"), "mpg", "horsepower"))
     assert cars[1].formula == "mpg ~ horsepower + I(horsepower**2)"
     assert "linearity" not in cars[-1].report.violations
+
+    assert "weight" in ll.analyse(real("Auto"), "mpg", ["weight", "year"]).remedies[0].description
 
     features = ["Income", "Limit", "Cards", "Age", "Student"]
     credit = words(followed(ll.analyse(real("Credit"), "Balance", features))[-1])

@@ -35,17 +35,21 @@ def find_codes(column: Array) -> list[Code]:
     is_suspect = np.zeros(len(values), bool)
     is_suspect[ends] = [bool(_LOOKS_LIKE_A_CODE.fullmatch(f"{v:.12g}")) for v in values[ends]]
     is_typical_code = is_suspect.copy()
-    if len(values) >= FEWEST_VALUES:
+    if is_rich := len(values) >= FEWEST_VALUES:
         is_suspect[[0, -1]] |= (counts[[0, -1]] >= 3) & (values[[0, -1]] != 0)
     ordinary = values[~is_suspect]
     if len(ordinary) < 2 or len(column) < 10:
         return []
     low, high = ordinary[[0, -1]].tolist()
     gaps = np.maximum(low - values, values - high) / (high - low)
-    # Nines that many rows share need only stand a little apart, as 99 does from ages up to 80.
-    is_shared = (counts >= 3) & (len(values) >= FEWEST_VALUES)
-    is_code = gaps > np.where(is_typical_code, np.where(is_shared, 0.2, 1), FAR)
-    is_code |= is_typical_code & is_shared & (values < 0) & (low >= 0)
+    is_code = gaps > FAR if is_rich else np.zeros(len(values), bool)
+    if np.mean(ordinary % 10 == 9) < 0.5:  # or they are prices, such as 19, 49 and 99
+        # Nines need only stand a little apart if many rows share them, as 99 does from ages up
+        # to 80, or if they lie beyond a scale, as 9 does from 1 to 5.
+        is_shared = (counts >= 3) & (is_rich or np.all(np.diff(ordinary) == 1))
+        least = np.where(is_shared, 0.2 if is_rich else 0.6, np.where(np.abs(values) > 9, 1, FAR))
+        is_code |= is_typical_code & (gaps > least)
+        is_code |= is_typical_code & is_shared & is_rich & (values < 0) & (low >= 0)
     return [Code(float(values[j]), int(counts[j]), low, high) for j in np.flatnonzero(is_code)]
 
 

@@ -365,7 +365,7 @@ def headline(diagnosis: Diagnosis) -> str:
         sentences.append(f"There is no sign of trouble with {format_list(passed)}.")
     if untested := having("too few to tell"):
         sentences.append(f"For {format_list(untested)}, the rows are too few to tell.")
-    if _has_a_dominant_row(diagnosis):
+    if has_a_dominant_row(diagnosis):
         sentences.append("At least one row has a large say in the fit.")
     if names := [*dict.fromkeys(each.feature.name for each in diagnosis.outliers[:MOST_COLUMNS])]:
         sentences.insert(
@@ -436,7 +436,7 @@ def _assumption(name: str, assessment: Assessment) -> Section:
     return Section(heading, status, tone, assessment.summary, evidence, asides)
 
 
-def _has_a_dominant_row(diagnosis: Diagnosis) -> bool:
+def has_a_dominant_row(diagnosis: Diagnosis) -> bool:
     return any(row.cooks_distance > LARGE_DISTANCE for row in diagnosis.influential)
 
 
@@ -449,7 +449,7 @@ def _influence(diagnosis: Diagnosis) -> Section:
         return Section(heading, "none", "good", "No row has a Cook's distance above 4/n.")
     word = diagnosis.row_word.capitalize()
     details = tuple((f"{word} {row_label(row.label)}", _influence_of(row)) for row in rows)
-    if not _has_a_dominant_row(diagnosis):
+    if not has_a_dominant_row(diagnosis):
         summary = (
             f"No Cook's distance is above {large}. These are the largest; even in healthy data, "
             "about one row in twenty passes 4/n."
