@@ -169,7 +169,7 @@ class TableFit:
 
 
 def _with_context(problem: str, rows: Rows) -> str:
-    problem = re.sub(r"A penalty gives one.*", "Leave out a feature.", problem, flags=re.DOTALL)
+    problem = problem.replace("A penalty gives one: pass ridge=1.", "Leave out a feature.")
     problem = re.sub(r",? (or|and) pass (a larger )?ridge=[^.]*", "", problem)  # `analyse` has none
     if not rows.missing:
         return problem

@@ -191,9 +191,8 @@ def _lessens(now: TableFit, result: TableFit, fault: str) -> bool:
     before, after = now.diagnosis, result.diagnosis
     is_transformed = result.formula.response != now.formula.response
     earlier = list(THRESHOLDS)[: list(THRESHOLDS).index(fault)]
-    # Mending the shape can uncover a fault in the noise, but nothing else may bring a new fault.
-    guarded = THRESHOLDS if is_transformed and fault != "linearity" else earlier
-    if (after.violations - before.violations).intersection(guarded):
+    # A term or weights can only uncover another fault, but a transform can cause one.
+    if is_transformed and fault != "linearity" and after.violations - before.violations:
         return False
     if fault not in after.violations:
         found = after.findings[fault]

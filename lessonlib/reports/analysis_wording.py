@@ -15,6 +15,7 @@ from lessonlib.models.rows import Rows
 from lessonlib.reports.analysis_code import plain_value
 from lessonlib.reports.diagnosis.wording import PLAIN_NAMES
 from lessonlib.reports.effects import describe_test, explain_effect, format_estimate
+from lessonlib.reports.remedies import format_error
 
 MOST_EXPLAINED, FEW_OF_A_LABEL = 12, 5
 FLATTERED = (
@@ -178,7 +179,7 @@ def score_in_words(result: TableFit) -> list[str]:
     if score.skipped:
         lines.append(f"It cannot predict {score.skipped:,} more, whose categories it never saw.")
     if score.classification is None:
-        error = format_estimate(score.error) if score.error > 1e-9 * score.baseline else "0"
+        error = format_error(score)
         unit = f", in the units of {result.formula.target} itself" if result.model.transform else ""
         baseline = format_estimate(score.baseline)
         lines.append(f"Its RMSE is {error}{unit}. Always predicting the mean gives {baseline}.")

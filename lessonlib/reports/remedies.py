@@ -127,11 +127,16 @@ def describe_outcome(before: TableFit, after: TableFit) -> str:
     scores = [each.held_out for each in pair if isinstance(each.held_out, HeldOut)]
     if len(scores) == 2 and scores[0].baseline == scores[1].baseline:  # so the rows are the same
         label = "Held-out log loss" if after.rows.has_labels else "Held-out RMSE"
-        measures[label] = [format_estimate(score.error) for score in scores]
+        measures[label] = [format_error(score) for score in scores]
     changes = [f"{name}: {old} → {new}." for name, (old, new) in measures.items() if old != new]
     troubles = measures["Trouble with"]
     remains = troubles[0] == troubles[1] and after.diagnosis.violations
     return " ".join([*changes, *([f"Trouble remains with {troubles[1]}."] if remains else [])])
+
+
+def format_error(score: HeldOut) -> str:
+    """An exact fit's is only rounding noise."""
+    return format_estimate(score.error) if score.error > 1e-9 * score.baseline else "0"
 
 
 def trouble(result: TableFit) -> str:
