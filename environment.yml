@@ -8,7 +8,7 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.21
   - beautifulsoup4>=4.13
-  - charset-normalizer>=3.4
+  - charset-normalizer>=3.5
   - formulaic>=1.1
   - hypothesis>=6.100
   - ipykernel>=6.17.1,!=7.0.*
