@@ -2,47 +2,25 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lessonlib.data.design import apply_formula
 from lessonlib.data.encoding import name_row
-from lessonlib.data.inputs import Columns, read_features, read_like, read_numbers
+from lessonlib.data.inputs import read_features, read_like, read_numbers
 from lessonlib.data.transform import Transform, read_transform
 from lessonlib.formatting import format_value
 from lessonlib.maths import Array
-from lessonlib.models.diagnosis.features import FITTED, Feature, features_of
-from lessonlib.models.diagnosis.heteroscedasticity import estimate_sd
+from lessonlib.models.diagnosis.features import FITTED
 from lessonlib.models.linear import LinearFit, fit_linear
 from lessonlib.models.logistic import LogisticFit, fit_logistic
 from lessonlib.models.rows import Rows
 from lessonlib.models.settings import Settings
+from lessonlib.models.spread import Spread, estimate_spread
 
 LEVEL = 0.95
-
-
-class Spread(NamedTuple):
-    """The noise's SD, as a product of curves, each along a column or along `pilot`'s predictions.
-
-    A curve is the column's position (None for the predictions), its values, and the log SD at each.
-    """
-
-    pilot: LinearFit
-    curves: list[tuple[int | None, Array, Array]]
-    parameters: int
-
-    def weights(self, rows: Columns) -> Array:
-        log_sd = np.zeros(len(rows.values))
-        for column, values, heights in self.curves:
-            at = (
-                self.pilot._solution.predict(rows.values)
-                if column is None
-                else rows.inputs[:, column]
-            )
-            log_sd += np.interp(at, values, heights)
-        return np.exp(-2 * log_sd)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +67,11 @@ class Model:
         if isinstance(self.fit, LogisticFit):
             return self.fit.confidence_interval(rows, LEVEL)
         features = self.fit._observed.features
-        weights = self.spread.weights(read_like(rows, features)) if self.spread else None
+        weights = (
+            self.spread.weights_for_intervals(read_like(rows, features), LEVEL)
+            if self.spread
+            else None
+        )
         return np.sort(self._in_own_units(self.fit.prediction_interval(rows, LEVEL, weights)))
 
     def _in_own_units(self, values: Array) -> Array:
@@ -117,7 +99,7 @@ def fit_model(settings: Settings, rows: Rows) -> Model:
         places = [
             None if each == FITTED else formula.features.index(each) for each in settings.spread
         ]
-        spread = _estimate_spread(features, target, formula.has_intercept, places)
+        spread = estimate_spread(features, target, formula.has_intercept, places)
         shared["weights"] = spread.weights(features)
     fit = fit_linear(features, target, errors=settings.errors, **shared)
     return Model(replace(fit, _observed=replace(fit._observed, transform=transform)), spread)
@@ -135,36 +117,3 @@ def _transformed(target: "pd.Series[Any]", transform: Transform, name: str) -> "
             "or leave out those rows."
         )
     return pd.Series(z, target.index, name=name)
-
-
-def _scales(feature: Feature) -> list[Feature]:
-    """An SD in proportion to a skewed feature is followed far better along its log."""
-    if feature.is_grouping or feature.is_date or feature.values.min() <= 0:
-        return [feature]
-    return [feature, replace(feature, values=np.log(feature.values))]
-
-
-def _estimate_spread(
-    features: Columns, target: "pd.Series[Any]", intercept: bool, places: list[int | None]
-) -> Spread:
-    """Twice over, since a line that ignores the spread leaves the quiet rows large residuals."""
-    pilot, own = fit_linear(features, target, intercept=intercept), features_of(features)
-    along = [Feature(FITTED, pilot.fitted) if place is None else own[place] for place in places]
-    knots = int(np.clip(round(len(target) ** 0.2) - 1, 1, 5))
-    parameters = sum(len({*f.values}) - 1 if f.is_grouping else knots + 1 for f in along)
-    if pilot.degrees_of_freedom <= parameters:
-        raise ValueError("There are too few rows to estimate how the spread changes.")
-
-    def estimate(fit: LinearFit) -> Spread:
-        sizes = 1e-300 + np.abs(fit.residuals) / np.sqrt(np.maximum(1 - fit.leverage, 1e-6))
-        curves = []
-        for place, feature in zip(places, along, strict=True):
-            sds = (estimate_sd(each, sizes, slice(None), knots)[0] for each in _scales(feature))
-            sd = min(sds, key=lambda sd: np.log(sd).mean() + np.log(np.mean(sizes / sd)))
-            values, first = np.unique(feature.values, return_index=True)
-            curves.append((place, values, np.log(sd[first])))
-            sizes = sizes / sd
-        return Spread(pilot, curves, parameters)
-
-    weights = estimate(pilot).weights(features)
-    return estimate(fit_linear(features, target, intercept=intercept, weights=weights))
