@@ -12,7 +12,7 @@ import pandas as pd
 from lessonlib.data.tables import layout
 from lessonlib.data.tables.cells import Grid
 from lessonlib.data.tables.columns import Column
-from lessonlib.data.tables.errors import UnclearFile as UnclearFile
+from lessonlib.data.tables.source import UnclearFile as UnclearFile
 from lessonlib.data.tables.source import decode, read_bytes, sheet_as_csv
 from lessonlib.formatting import format_list
 from lessonlib.kernel import current_run
@@ -58,16 +58,14 @@ def read_table(
     grid.leave_out(np.flatnonzero(np.isin(grid.lines, skipped)), "named in skip=")
     lines = [layout.find_header(grid)] if str(header) == "auto" else lines
     layout.name_columns(grid, layout.take_header(grid, lines), row_names, pad)
-    columns = grid.columns(decimal, kept := _as_list(text), codes := {*map(str, _as_list(missing))})
+    kept, codes = _as_list(text), {*map(str, _as_list(missing))}
+    columns = grid.columns(decimal, kept, codes)
     is_summary = layout.find_summaries([*columns.values()][:3]) & (totals != "keep")
     rows, gaps = grid.rows[~is_summary], []
     for name, values in columns.items():
-        if (values := values[~is_summary]).dtype == object:
+        if (values := values[~is_summary]).dtype == object:  # pandas left it as written
             column = Column(grid, name, values, rows, codes)
             values = column.text() if name in kept else column.read(decimal, date_order, first_year)
-        if codes and values.dtype.kind in "if":  # so that -999 is also -999.0
-            is_code = np.isin(values, pd.to_numeric([*codes], errors="coerce"))
-            values = np.where(is_code, np.nan, values) if is_code.any() else values
         if found := Counter(grid.filled(rows[pd.isna(values)], grid.names[name])):
             gaps.append(f"{format_list([*map(repr, found)])} in {name!r} ({found.total()})")
         columns[name] = values

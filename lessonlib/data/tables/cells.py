@@ -3,7 +3,6 @@
 import io
 import re
 import warnings
-from collections import Counter
 from itertools import zip_longest
 from typing import Any
 
@@ -11,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from lessonlib.data.tables import spellings as sp
-from lessonlib.data.tables.errors import question, require_within
+from lessonlib.data.tables.source import UnclearFile, require_within
 
 _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
-_TAB, _NEWLINE, _RETURN, _SPACE, _QUOTE, _ZERO, _PLUS = b'\t\n\r "0+'
+_TAB, _NEWLINE, _SPACE, _QUOTE, _ZERO, _PLUS = b'\t\n "0+'
 
 
 def find_separator(content: bytes) -> str:
@@ -25,22 +24,22 @@ def find_separator(content: bytes) -> str:
     bare = re.sub(rf"(?<![^\n\t;|, ]){_QUOTED}", '"', start)  # each quoted cell is now one mark
     lines = [line.strip(" ") for line in bare.split("\n") if line.strip()] or [""]
     counts = {mark: [line.count(mark) for line in lines] for mark in "\t;|,"}
-    counts[" "] = [len(line.split()) - 1 for line in lines]
-    agreed = {mark: max(Counter(filter(None, n)).values(), default=0) for mark, n in counts.items()}
+    counts[" "] = [len(line.split()[1:]) for line in lines]
+    agreed = {mark: np.bincount(n)[1:].max(initial=0) for mark, n in counts.items()}
     best, commas, last = max("\t;|", key=agreed.__getitem__), counts[","], lines[-1]
     is_in_cell = (first := np.argmax(counts[best])) and commas[first - 1] == commas[first] > 0
     # Decimal commas are in every line too, so commas must lead by far, or part the names as well.
     if agreed[best] <= max(agreed[","] / 2, 0 if counts[best][0] else 1) or is_in_cell:
         is_decimal = not commas[0] and all(sp.is_value(line) for line in lines if "," in line)
         best = "" if is_decimal or not any(commas[:-1] or commas) else ","
-    if agreed[" "] <= max(agreed.get(best, 0), len(lines) / 2) or sp.is_date(last):
+    if agreed[" "] <= max(agreed.get(best, 0), len(lines) / 2) or sp.split_date(last):
         return best
-    figures = sum(map(sp.is_value, last.split()))
+    figures = sum(map(sp.is_value, last.split()))  # spaces lead, but may lie within one value
     if (figures > 1 and not sp.is_value(last)) or re.match(r'"( ")+\n|"\n" ', bare):
-        return " "
+        return " "  # several figures, or names in quotes as R writes them
     if figures and counts[" "][0] == counts[" "][-1]:
         choices = ({"separator": " "}, "to split it"), ({"separator": best}, "not to")
-        raise question(f"{last[:80]!r} may be one cell or several", *choices)
+        raise UnclearFile(f"{last[:80]!r} may be one cell or several", *choices)
     return best
 
 
@@ -51,7 +50,7 @@ class Grid:
         self.notes, self.is_sheet, self.header, self.names = notes, is_sheet, [0], dict[str, int]()
         self.content, self.separator = _tidy(content, separator)
         # pandas tells neither the line of a row nor that it was short, so find the cells here.
-        data = np.frombuffer(self.content, np.uint8)
+        self.data = data = np.frombuffer(self.content, np.uint8)
         newlines = np.flatnonzero(data == _NEWLINE)
         require_within("lines", len(newlines))
         is_start = np.ones(len(data) + 1, bool)  # of a cell; the file's end counts as one
@@ -61,10 +60,10 @@ class Grid:
             spans = np.diff(self._find_quotes(data, is_end), prepend=0, append=len(data))
             is_end &= np.tile([True, False], len(spans))[: len(spans)].repeat(spans)  # not quoted
         require_within("cells", int(np.count_nonzero(is_end)))
-        self.starts = np.flatnonzero(is_start)
+        self.starts = np.flatnonzero(is_start)  # each cell's first byte
         breaks = np.append(-1, np.flatnonzero(is_end[newlines]))  # the newlines that end a row
         bounds = np.append(0, np.searchsorted(self.starts, newlines[breaks[1:]] + 1))
-        is_gap = (data <= _SPACE) | (data == _QUOTE) | is_end
+        is_gap = (data <= _SPACE) | (data == _QUOTE) | is_end  # a row of these alone is empty
         used = np.flatnonzero(~np.logical_and.reduceat(is_gap, self.starts[bounds[:-1]]))
         self.firsts, self.widths = bounds[used], np.diff(bounds)[used]  # in cells
         self.rows, self.lines = np.arange(len(used)), used + 1 if is_sheet else breaks[used] + 2
@@ -85,13 +84,13 @@ class Grid:
             raise ValueError(f"A quotation mark on line {line} is not closed. Correct it.")
         return quotes
 
-    def _unquote(self, places: np.ndarray) -> list[str]:
+    def _cells(self, places: np.ndarray) -> list[str]:
         spans = zip(self.starts[places].tolist(), self.starts[places + 1].tolist(), strict=True)
         cells = (self.content[start : stop - 1].decode().strip() for start, stop in spans)
         return [c[1:-1].replace('""', '"').strip() if c[:1] == '"' == c[-1] else c for c in cells]
 
     def row(self, row: int | np.integer) -> list[str]:
-        return self._unquote(self.firsts[row] + np.arange(self.widths[row]))
+        return self._cells(self.firsts[row] + np.arange(self.widths[row]))
 
     def quote(self, row: int) -> str:
         return f"line {self.lines[row]} ({' | '.join(filter(None, self.row(row)))[:80]!r})"
@@ -105,12 +104,14 @@ class Grid:
 
     def filled(self, rows: np.ndarray, column: int) -> list[str]:
         at = self.firsts[rows[self.widths[rows] > column]] + column
-        return [*filter(None, self._unquote(at[self.starts[at + 1] - self.starts[at] > 1]))]
+        empty_size = np.where(self.data[self.starts[at]] == _QUOTE, len('"",'), len(","))
+        return [*filter(None, self._cells(at[self.starts[at + 1] - self.starts[at] > empty_size]))]
 
     def columns(self, decimal: str | None, text: list[str], missing: set[str]) -> dict[str, Any]:
         """Each column as numbers or dates where pandas cannot misread it, or else as written."""
         if unknown := set(text) - set(self.names):
             raise ValueError(f"text names {[*unknown]}, but the columns are {[*self.names]}.")
+        self.missing = pd.to_numeric([*missing], "coerce")  # as numbers, so -999 is also -999.0
         top = zip_longest(*map(self.row, self.rows[:20]), [""] * self.widths.max(), fillvalue="")
         forms = [{s.rstrip(".") for s in sp.shapes(set(cells) - sp.NO_VALUE)} for cells in top]
         marks = [set(".,").intersection(*map(sp.decimal_marks, each)) for each in forms]
@@ -119,7 +120,7 @@ class Grid:
         kinds = {}  # of array, that pandas may give for each column
         for name, j in (each for each in self.names.items() if each[0] not in text):
             # Whoever separates cells with commas does not also write 1.234 for a thousand.
-            is_csv = self.separator == "," != mark and not sp.MONEY.search(name)
+            is_csv = (self.separator, mark) == (",", ".") and not sp.MONEY.search(name)
             if marks[j] and "09.9999" not in forms[j]:  # 03.2024 is a month
                 kinds[j] = "if" if is_csv or marks[j] == {mark} else "i"
             elif all(map(_ISO.fullmatch, forms[j] or [""])):
@@ -131,14 +132,14 @@ class Grid:
 
     def _is_sound(self, j: int, values: np.ndarray, kinds: str) -> bool:
         """pandas takes "2024" and "today" for dates, rounds long codes, and reads 007 as 7."""
-        if values.dtype.kind not in kinds:
-            return False
+        if values.dtype.kind not in kinds or ("i" in kinds and np.isin(values, self.missing).any()):
+            return False  # pandas overlooks a code such as -999 that has spaces round it
         is_suspect = ~np.isnat(values) if kinds == "M" else values == values.round()
         cells = self.firsts[self.rows[is_suspect]] + j
-        data, at = np.frombuffer(self.content, np.uint8), self.starts[cells]
+        data, at = self.data, self.starts[cells]
         if kinds == "M":
             return bool((self.starts[cells + 1] - at > len("2024-03-25")).all())
-        while (is_padding := data[at] <= _QUOTE).any():
+        while (is_padding := data[at] <= _QUOTE).any():  # step over spaces and quotes
             at += is_padding
         leads = at[(data[at] == _ZERO) | (data[at] == _PLUS)]
         return not ((data[leads + 1] - _ZERO < 10).any() or (abs(values) > 1e15).any())
@@ -163,20 +164,16 @@ def _tidy(content: bytes, given: str | None) -> tuple[bytes, str]:
     if b"\0" in content:
         raise ValueError('The file has NUL bytes, so it is not text. Save it as "CSV UTF-8".')
     content = content.removeprefix(b"\xef\xbb\xbf") + (b"" if content.endswith(b"\n") else b"\n")
-    data = np.frombuffer(content, np.uint8)
-    if b"\r" in content and (data[1:][data[:-1] == _RETURN] != _NEWLINE).any():  # an old Mac's
+    if b"\r" in content and re.search(rb"\r(?!\n)", content):  # an old Mac's line endings
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if declared := re.match(rb'"?sep=(.)"?[,;\t \r]*(?=\n)', content):
         content, given = content[declared.end() :], given or declared[1].decode()
     separator = (find_separator(content) if given is None else given) or "\x1f"
     if len(separator.encode()) > 1 or separator in '"\n\r':
         raise ValueError(f'separator must be one character, such as ";", not {given!r}.')
-    return _single_spaced(content) if separator == " " else content, separator
-
-
-def _single_spaced(content: bytes) -> bytes:
-    """With each run of spaces and tabs outside quotes as one space, and none round a line."""
-    data = np.frombuffer(content.replace(b"\r", b""), np.uint8)
-    is_blank = ((data == _SPACE) | (data == _TAB)) & ~np.logical_xor.accumulate(data == _QUOTE)
-    kept: np.ndarray = np.where(is_blank, _SPACE, data)[~(is_blank & np.roll(is_blank, 1))]
-    return kept.tobytes().replace(b"\n ", b"\n").replace(b" \n", b"\n").lstrip(b" ")
+    if separator == " ":  # outside quotes, make each run of spaces and tabs one space
+        data = np.frombuffer(content.replace(b"\r", b""), np.uint8)
+        is_blank = ((data == _SPACE) | (data == _TAB)) & ~np.logical_xor.accumulate(data == _QUOTE)
+        content = np.where(is_blank, _SPACE, data)[~(is_blank & np.roll(is_blank, 1))].tobytes()
+        content = content.replace(b"\n ", b"\n").replace(b" \n", b"\n").lstrip(b" ")
+    return content, separator

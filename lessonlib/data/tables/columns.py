@@ -10,7 +10,7 @@ import pandas as pd
 
 from lessonlib.data.tables import spellings as sp
 from lessonlib.data.tables.cells import Grid
-from lessonlib.data.tables.errors import Choice, UnclearFile, question
+from lessonlib.data.tables.source import Choice, UnclearFile
 
 _CODES = re.compile(r"(?m)^(0\d+(\.\d{4})?|\+\d{10,})$|\A[^.,]*^-?\d{16,}$[^.,]*\Z")
 _TRUTHS = {"true": True, "wahr": True, "vrai": True, "false": False, "falsch": False, "faux": False}
@@ -24,11 +24,8 @@ class Column:
         self.codes, cells = pd.factorize(written)
         # An accent may be a character of its own, as on a Mac, and must not make a new category.
         joined = normalize("NFC", "\0".join(map(str.strip, cells)).replace("\r\n", "\n"))
-        self.cells = np.array(joined.split("\0"), object)
-        self.is_missing = self.among({"", *missing})
-
-    def among(self, cells: set[str]) -> np.ndarray:
-        return np.fromiter(map(cells.__contains__, self.cells), bool, len(self.cells))
+        self.cells: Any = pd.Index(joined.split("\0"), dtype=object)
+        self.is_missing = self.cells.isin({"", *missing})
 
     def where(self, test: Callable[[str], Any]) -> Any:
         """Which cells are not missing, and have a shape that passes the test."""
@@ -43,7 +40,7 @@ class Column:
 
     def question(self, problem: str, *choices: Choice) -> UnclearFile:
         as_text = {"text": [self.name]}, "to keep the column as text"
-        return question(f"Column {self.name!r} {problem}", *choices, as_text)
+        return UnclearFile(f"Column {self.name!r} {problem}", *choices, as_text)
 
     def require(self, is_right: np.ndarray, kind: str) -> None:
         if (is_stray := ~is_right & ~self.is_missing).any():
@@ -59,16 +56,14 @@ class Column:
         if len(self.cells) > 100 and not any(map(sp.is_value, self.cells[:100])):
             return self.words()
         self.shape_of, self.shapes = pd.factorize(np.array(sp.shapes(self.cells), object))
-        self.is_number, self.is_date = self.where(sp.decimal_marks), self.where(sp.is_date)
-        is_blank, counts = self.among(sp.NO_NUMBER) | self.is_missing, np.bincount(self.codes)
+        self.is_number, self.is_date = self.where(sp.decimal_marks), self.where(sp.split_date)
+        is_blank, counts = self.cells.isin(sp.NO_NUMBER) | self.is_missing, np.bincount(self.codes)
         is_word = ~(is_value := self.is_number | self.is_date) & ~is_blank
-        words, values = counts[is_word].sum(), counts[is_value].sum()
+        words, values = counts[is_word], counts[is_value]  # how often each different one occurs
         # One or two words among values are slips, but several different ones are codes.
-        is_wordy = is_word.sum() > min(2 if 10 * words > values else np.inf, is_value.sum())
-        if is_wordy and values > words:
-            self.note(f"stays as text, since {self.quote(is_word)}")
+        is_wordy = len(words) > len(values) or (len(words) > 2 and 10 * words.sum() > values.sum())
         shapes = self.shapes[pd.unique(self.shape_of[self.is_number])]
-        if is_wordy or not values or _CODES.search("\n".join(shapes)):  # 007 would lose digits
+        if is_wordy or not len(values) or _CODES.search("\n".join(shapes)):  # 007 is a code
             return self.words()
         self.is_missing |= is_blank
         if counts[self.is_number].sum() >= counts[self.is_date].sum():
@@ -91,8 +86,8 @@ class Column:
         mark = given if given in marks else max(marks)
         if len(marks) > 1 and not given and (written := re.search(r"\d([.,])\d", " ".join(shapes))):
             mark = self._settle(written[1], self.grid.mark, unit)
-        values = np.full(len(self.cells), np.nan)
-        values[self.is_number] = sp.to_numbers(self.cells[self.is_number], mark, unit)
+        values = sp.to_numbers(self.cells.where(self.is_number, "0"), mark, unit)
+        values[self.is_missing | np.isin(values, self.grid.missing)] = np.nan
         has_decimals = unit == "%" or any(re.search(rf"[{mark}]\d|\d[eE]", s) for s in shapes)
         is_whole = not has_decimals and (abs(values) < 2**53).all()
         return np.asarray(values[self.codes], np.int64 if is_whole else float)
@@ -101,8 +96,8 @@ class Column:
         """The decimal mark of a column such as 1.234, in which `written` may part the thousands."""
         found, other = self.quote(self.where(lambda s: written in s)), ".,".replace(written, "")
         is_money = sp.MONEY.search(f"{unit} {self.name}")  # which seldom has three decimals
-        if self.grid.separator == "," != written and elsewhere != "," and not is_money:
-            return written
+        if (self.grid.separator, written) == (",", ".") and elsewhere != "," and not is_money:
+            return written  # whoever separates cells with commas has decimal points
         is_odd = is_money if elsewhere == written else re.match("(?i)lat|lon|lng", self.name)
         if elsewhere and not is_odd:
             self.note(f"takes its decimal mark {elsewhere!r} from another column: {found}")
@@ -112,14 +107,9 @@ class Column:
         raise self.question(f"is ambiguous: {found}", *choices[:: -1 if is_whole else 1])
 
     def words(self) -> Any:
-        is_absent = self.among(sp.NO_VALUE) & ~self.is_missing
-        some = set(self.cells[~is_absent & ~self.is_missing][:100])
-        # NA may be a place among codes such as US, and - a result beside +.
-        for cell, peer in [("NA", "(?!NO|OK)[A-Z]{2}|EMEA|APAC|LATAM"), ("-", r"\++")]:
-            if cell in self.cells[is_absent] and some and all(re.fullmatch(peer, w) for w in some):
-                problem = f"may have gaps or codes: {self.quote(self.cells == cell)}"
-                raise self.question(problem, ({"missing": [cell]}, "to count it as missing"))
-        self.is_missing |= is_absent
+        has_plus = any(re.fullmatch(r"\++", cell) for cell in self.cells[:100])  # so - is a result
+        self.is_missing |= self.cells.isin(sp.NO_VALUE - ({"-"} if has_plus else set()))
+        some = set(self.cells[~self.is_missing][:100])
         if not some or not {word.lower() for word in some} <= set(_TRUTHS):
             return self.text()
         truths = pd.array([_TRUTHS.get(cell.lower()) for cell in self.cells], "boolean")[self.codes]
@@ -130,7 +120,7 @@ class Column:
 
 
 def _read_dates(column: Column, given: str | None, first_year: int | None) -> Any:
-    parts = [*map(_split, cells := column.cells[column.is_date])]
+    parts = [*map(sp.split_date, cells := column.cells[column.is_date])]
     unsure = [p for p in parts if p[0].isdigit() and p[1].isdigit() and len(p[0]) < 4]
     orders, days = [given or "dmy"], {}
     if unsure and not given:  # dots are a habit of countries that put the day first
@@ -161,16 +151,9 @@ def _read_dates(column: Column, given: str | None, first_year: int | None) -> An
         spans = [({"first_year": y}, f"for {y} to {y + 99}") for y in (1930, 1969, 1920)]
         raise column.question(f"has years with no century: {column.quote(is_early)}", *spans)
     if any(zones):
-        column.require(column.where(lambda shape: _split(shape)[6]), "times with time zones")
+        column.require(column.where(lambda s: any(sp.split_date(s)[6:])), "times with time zones")
         column.note("is in UTC" if in_utc else "is in local time, without its time zone")
     return dates[column.codes]
-
-
-def _split(cell: str) -> tuple[str, ...]:
-    """The three parts of a date; its hour, the rest of its time, "am" or "pm"; and its zone."""
-    if month := sp.YEAR_AND_MONTH.fullmatch(cell):
-        return month[1] or month[4], month[2] or month[3], "1", "", "", "", ""
-    return found.groups("") if (found := sp.DATE.fullmatch(cell)) else ("",) * 7
 
 
 def _to_iso(parts: tuple[str, ...], order: str, first_year: int, in_utc: bool) -> str:
@@ -188,5 +171,5 @@ def _are_labels(heading: str, cells: np.ndarray, share_failed: float) -> bool:
     if not all(map(sp.YEAR_AND_MONTH.fullmatch, cells)):
         return share_failed > 0.5 or all(re.fullmatch(r"\d\.\d+\.\d\d?", cell) for cell in cells)
     is_seasons = all(c[:4].isdigit() and c[5:] == str(int(c[:4]) + 1)[2:] for c in cells)
-    is_codes = share_failed or not all(1600 < int(_split(cell)[0]) < 2200 for cell in cells)
+    is_codes = share_failed or not all(1600 < int(sp.split_date(cell)[0]) < 2200 for cell in cells)
     return bool(is_seasons or is_codes or re.search(r"(?i)week|woche|\bkw\b", heading))

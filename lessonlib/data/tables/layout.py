@@ -2,7 +2,6 @@
 
 import re
 from itertools import takewhile, zip_longest
-from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -10,10 +9,10 @@ import pandas as pd
 
 from lessonlib.data.tables import spellings as sp
 from lessonlib.data.tables.cells import Grid
-from lessonlib.data.tables.errors import Choice, question
+from lessonlib.data.tables.source import Choice, UnclearFile
 from lessonlib.formatting import format_number
 
-_FOOTNOTE = re.compile(r"(?i)(notes?|sources?|quelle|fuente|fonte|nota)\s*:|[*†‡©]|[-=_]{3}")
+_REMARK = re.compile(r"(?i)((not[ae]s?|sources?|quelle|fuente|fonte)\s*:|[*†‡©]|[-=_]{3})[^\t]*\t*")
 _SUMS = "total|totals|totale|totalt|totaal|subtotal|sum|summe|somme|suma|gesamt|insgesamt|ergebnis"
 _TOTAL = re.compile(rf"(?i)\s*(grand |sub[- ]|sous-|gesamt)?({_SUMS})( général)?[\s:]*")
 _SUBTOTAL = re.compile(rf"(?i)(\S+ ){{1,2}}({_SUMS})|({_SUMS})( \S+){{1,2}}")  # "North Total"
@@ -32,7 +31,7 @@ def find_header(grid: Grid) -> int:
     if start and any(has_value) and not (has_value[1] or sp.NO_NUMBER & {*rows[1]}):
         filled[0] = 0  # it is only a comment, since names follow it
     usual = np.argmax(np.bincount(filled, weights=filled**2))  # many short titles count for little
-    i = int(np.argmax(filled >= usual))
+    i = int(np.argmax(filled >= usual))  # the first full row, which is the likeliest header
     is_data, data = _is_data(rows[i : i + 4]), i + int(np.argmax(has_value[i:]))
     if i + 1 < data and lines[data - 2] + 1 < lines[data - 1] == lines[data] - 1:
         return int(lines[data - 1])  # a gap shows the end of titles that are as wide as the table
@@ -45,16 +44,16 @@ def find_header(grid: Grid) -> int:
         others = [n for k, n in enumerate(lines[: i + 9]) if k != i and not has_value[k]][:3]
         headers = [*others, None, lines[i]] if is_data else [lines[i], *others, None]
         choices = [({"header": n}, "" if n else "for no names") for n in headers]
-        raise question(f"It is unclear whether line {lines[i]} has the columns' names", *choices)
+        raise UnclearFile(f"It is unclear whether line {lines[i]} has the columns' names", *choices)
     return int(lines[i])
 
 
 def _is_data(rows: list[list[str]]) -> bool:
     """Whether the first row mostly has values where the rows below it do, bar years or dates."""
     columns = [c for c in zip_longest(*rows, fillvalue="") if c[0] not in sp.NO_NUMBER]
-    pairs = [(c[0], c[-1]) for c in columns if any(map(sp.is_value, c[1:] or c))]
+    pairs = [(c[0], c[-1]) for c in columns if any(map(sp.is_value, c[1:] or c))]  # top, bottom
     values = [(a, b) for a, b in pairs if sp.is_value(a)]
-    times = {c for pair in values for c in pair if re.match(r"(19|20)\d\d$", c) or sp.is_date(c)}
+    times = {c for pair in values for c in pair if re.match(r"(19|20)\d\d$", c) or sp.split_date(c)}
     is_timeline = values[1:] and all(a in times and b not in times for a, b in values)
     return 2 * len(values) >= len(pairs) > 0 and not is_timeline
 
@@ -66,18 +65,14 @@ def take_header(grid: Grid, lines: list[int]) -> list[str]:
         raise ValueError(f"header names line {max(lines)}, or another, that is empty or skipped.")
     grid.rows = np.delete(grid.rows, np.searchsorted(grid.rows, header))
     grid.leave_out(grid.rows[grid.rows < header.max(initial=0)], "above the header")
-    width = grid.widths[grid.rows[0]]
-    foot = takewhile(lambda row: width > 1 and _is_footnote(grid.row(row)), grid.rows[:0:-1])
-    grid.leave_out(np.array([*foot][::-1]), "a footnote")
-    if width == 1 and (gaps := int(np.ptp(grid.lines[grid.rows])) + 1 - len(grid.rows)):
+    if grid.widths[grid.rows[0]] > 1:  # in a lone column, a footnote cannot be told from a row
+        foot = takewhile(lambda row: _REMARK.fullmatch("\t".join(grid.row(row))), grid.rows[:0:-1])
+        grid.leave_out(np.array([*foot][::-1]), "a footnote")
+    elif gaps := int(np.ptp(grid.lines[grid.rows])) + 1 - len(grid.rows):
         grid.notes.append(f"{format_number(gaps, 9)} of the lines had no value, and gave no row.")
     parts = zip_longest(*map(grid.row, header), fillvalue="")
     names = [normalize("NFC", " ".join(" ".join(dict.fromkeys(part)).split())) for part in parts]
     return names or [""] * grid.widths[grid.rows].max()
-
-
-def _is_footnote(cells: list[str]) -> bool:
-    return bool(_FOOTNOTE.match(cells[0])) and not any(cells[1:])
 
 
 def name_columns(grid: Grid, headings: list[str], row_names: bool | None, pad: bool) -> None:
@@ -87,7 +82,7 @@ def name_columns(grid: Grid, headings: list[str], row_names: bool | None, pad: b
         if row_names is None:
             first = {"row_names": True}, "for row names from R's write.table"
             last = {"row_names": False}, "if the last column has no name"
-            raise question(f"There are more cells on {grid.quote(rows[0])} and below", first, last)
+            raise UnclearFile(f"There are more cells on {grid.quote(rows[0])} onwards", first, last)
         headings.insert(0 if row_names else len(headings), "")
     needed = max((j + 1 for j, name in enumerate(headings) if name), default=len(headings))
     long = [row for row in rows[widths > len(headings)] if any(grid.row(row)[len(headings) :])]
@@ -95,7 +90,7 @@ def name_columns(grid: Grid, headings: list[str], row_names: bool | None, pad: b
         choices: list[Choice] = [] if long else [({"pad": True}, "if the last cells are absent")]
         choices += [({"skip": grid.lines[uneven].tolist()}, "to leave out such lines")]
         problem = f"There are {'more' if long else 'too few'} cells on {grid.quote(uneven[0])}"
-        raise question(f"{problem} for the header", *choices)
+        raise UnclearFile(f"{problem} for the header", *choices)
     for j, heading in enumerate(headings):  # a column with neither a name nor a cell is left out
         if heading or grid.filled(rows[:9], j) or grid.filled(rows, j):
             name, copy = (base := heading or f"column {len(grid.names) + 1}"), 1
@@ -105,32 +100,35 @@ def name_columns(grid: Grid, headings: list[str], row_names: bool | None, pad: b
 
 
 def find_summaries(columns: list[np.ndarray]) -> np.ndarray:
-    """Which rows have a label such as "Total" or "Mean" in one of these columns."""
+    """Rows with a label such as "Total". Unless set aside, it would spoil a column of values."""
     is_summary = np.zeros(len(columns[0]), bool)
     for cells in (column for column in columns if column.dtype == object):
-        if any(map("\0".join(distinct := set(cells)).lower().__contains__, _SUMS.split("|"))):
+        text = "\0".join(distinct := set(cells)).lower()  # far quicker to search than each label
+        if any(word in text for word in _SUMS.split("|")):
             groups = [*filter(_SUBTOTAL.fullmatch, distinct)]
-            groups = groups if groups[1:] or cells[-1] in groups else []
+            groups = groups if groups[1:] or cells[-1] in groups else []  # not one "Total Recall"
             is_summary |= pd.Index(cells).isin([*filter(_TOTAL.fullmatch, distinct), *groups])
         # A label that recurs is a category, and Max is a name unless it comes with a mean.
-        foot = {i: c for i, c in enumerate(cells[::-1][:10], 1) if _STATISTIC.fullmatch(c)}
-        if any(re.match(_MEANS, c.lower()) and (cells == c).sum() == 1 for c in foot.values()):
-            is_summary[[-i for i in foot]] |= len(foot) > 1 or 1 in foot
+        foot = [i for i in range(len(cells))[-10:] if _STATISTIC.fullmatch(cells[i])]
+        has_mean = any(re.match(_MEANS, c.lower()) and (cells == c).sum() == 1 for c in cells[foot])
+        is_summary[foot] |= has_mean and (len(foot) > 1 or foot == [len(cells) - 1])
     return is_summary & ~is_summary.all()
 
 
-def settle_totals(grid: Grid, columns: dict[str, Any], rows: np.ndarray, drop: bool) -> None:
+def settle_totals(grid: Grid, columns: dict[str, np.ndarray], rows: np.ndarray, drop: bool) -> None:
     """Only a last row that says Total and adds up goes unasked. The columns lack these `rows`."""
-    last, end = dict(enumerate(grid.row(grid.rows[-1]))), None if grid.rows[-1] in rows else -1
+    last = dict(enumerate(grid.row(grid.rows[-1])))
+    end = None if grid.rows[-1] in rows else -1  # so that column[:end] is what lies above it
     cells = {n: last.get(grid.names[n], "") for n, c in columns.items() if c.dtype.kind in "if"}
-    cells = {name: cell for name, cell in cells.items() if not _TOTAL.fullmatch(cell)}
+    cells = {name: cell for name, cell in cells.items() if not _TOTAL.fullmatch(cell)}  # a label
     adds_up = all(_is_sum(cell, columns[name][:end]) for name, cell in cells.items() if cell)
+    # With no label, a sum of two terms may well be chance, as in 1, 2, 3. Zeros are no terms.
     terms = max([0, *((abs(columns[n][:end]) > 0).sum() for n in cells if adds_up and cells[n])])
     rows = grid.rows[-1:] if terms > 2 and not len(rows) else rows
     is_plain = [*rows] == [grid.rows[-1]] and any(map(_TOTAL.fullmatch, last.values()))
     if len(rows) and not (drop or (is_plain and terms > 1 and all(cells.values()))):
         choices = ({"totals": "drop"}, "to leave out such rows"), ({"totals": "keep"}, "not to")
-        raise question(f"The row on {grid.quote(rows[0])} may sum up others", *choices)
+        raise UnclearFile(f"The row on {grid.quote(rows[0])} may sum up others", *choices)
     grid.leave_out(rows, "a total or a summary")
 
 

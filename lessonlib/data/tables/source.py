@@ -1,4 +1,4 @@
-"""From a path or an upload to UTF-8 text. A workbook's sheet is written out as CSV."""
+"""From a path or an upload to UTF-8 text, or a refusal. A workbook's sheet is written as CSV."""
 
 import csv
 import io
@@ -15,8 +15,11 @@ import python_calamine as calamine
 from bs4 import UnicodeDammit
 from charset_normalizer import CharsetMatch, from_bytes
 
-from lessonlib.data.tables.errors import LIMITS, question, require_within
+from lessonlib.formatting import format_list
 
+LIMITS = {"bytes": 500_000_000, "bytes when unpacked": 1_000_000_000}
+LIMITS |= {"lines": 5_000_000, "columns": 16_384, "cells": 50_000_000}
+Choice = tuple[dict[str, Any], str]  # an argument, and what it does
 _CODE_PAGES = ["cp1252", "cp1250", "cp1254", "cp1257", "cp850", "mac_roman"]  # Latin, then others
 _CODE_PAGES += ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gbk", "cp949", "cp950"]
 _ALPHABETS = "äöüßé àâçèéêëîïôùûœ áàéíóúñãõçâêô åäöæøé áäčďéěíĺľňóôŕřšťúůýž ąćęłńóśźż čćđšž"
@@ -30,6 +33,20 @@ _NOT_WESTERN += r"|[^\Waeiou][ëïîû]|[aeoáíúy][èøæ]|(?<!j)[èøæ][aeio
 _MERGES = {"load_merged_cells": True} if hasattr(calamine, "MergedCellsNotLoaded") else {}
 _CELL = r' r="([A-Z]+)(\d+)"[^>]*'
 _FORMULA = r"(?<!t=.str.)>\s*<(?:\w+:)?f\b[^>]*(?:/>|>[^<]*<[^>]*>)\s*(?:<(?:\w+:)?v>([^<]*))?"
+
+
+class UnclearFile(ValueError):
+    """A file could be read in several ways. `choices` has each one's arguments, likeliest first."""
+
+    def __init__(self, problem: str, *choices: Choice) -> None:
+        calls = [f"{k}={v!r:.200} {does}".strip() for c, does in choices for k, v in c.items()]
+        super().__init__(f"{problem}. Pass {format_list(calls, 'or')}." if choices else problem)
+        self.choices = tuple(arguments for arguments, _ in choices)
+
+
+def require_within(unit: str, count: int) -> None:
+    if count > LIMITS[unit]:
+        raise ValueError(f"The file has more than {LIMITS[unit]:,} {unit}. Save a smaller one.")
 
 
 def read_bytes(source: Any) -> bytes:
@@ -68,7 +85,7 @@ def decode(content: bytes, encoding: str | None, notes: list[str]) -> bytes:
             readings = from_bytes(sample, cp_isolation=_CODE_PAGES, threshold=9)  # rule none out
             pages = [reading.encoding for reading in sorted(readings, key=_count_foreign)[:7]]
             choices = [({"encoding": p}, f"for {shown.decode(p, 'ignore')!r}") for p in pages]
-            raise question("The file's letters can be read in several ways", *choices)
+            raise UnclearFile("The file's letters can be read in several ways", *choices)
         notes.append(f"Read as cp1252 (Western). If {western[:20]!r} is misspelt, pass encoding=.")
     return content if read.original_encoding == "utf-8" else (read.unicode_markup or "").encode()
 
@@ -94,7 +111,7 @@ def sheet_as_csv(content: bytes, wanted: str | int | None, notes: list[str]) -> 
     used = [sheet for sheet in sheets if sheet.height] or sheets[:1]
     sheet, *others = [s for s in used if min(s.height, s.width) > 1] or used  # not a cover page
     if choices := [({"sheet": each.name}, "") for each in others]:
-        raise question("Several sheets hold data", ({"sheet": sheet.name}, ""), *choices)
+        raise UnclearFile("Several sheets hold data", ({"sheet": sheet.name}, ""), *choices)
     if unread := [name for name in book.sheet_names if name != sheet.name]:
         notes.append(f"Read sheet {sheet.name!r}, and not {unread}.")
     rows, xml = sheet.to_python(skip_empty_area=False), sources[sheet.name]

@@ -46,8 +46,8 @@ def shapes(cells: Iterable[str]) -> list[str]:
 
 def decimal_marks(cell: str) -> str:
     """The decimal marks with which a cell is a number: ".," for 1,234 and "" for a word."""
-    if parts := _WITH_UNIT.fullmatch(cell):  # in accounts, "$ -" is zero
-        cell = "".join(parts.groups("")) if "".join(parts.groups("")) != "-" else "0"
+    if parts := _WITH_UNIT.fullmatch(cell):
+        cell = re.sub("^-$", "0", "".join(parts.groups("")))  # in accounts, "$ -" is zero
     return "".join(mark for mark in ".," if _NUMBER[mark].fullmatch(cell))
 
 
@@ -58,10 +58,13 @@ def to_numbers(cells: Iterable[str], mark: str, unit: str) -> np.ndarray:
     return np.array([(c.rstrip("-") or "0") + power for c in plain.split("\0")], float)
 
 
-def is_date(cell: str) -> bool:
-    found = DATE.fullmatch(cell) or YEAR_AND_MONTH.fullmatch(cell)
-    return bool(found and all(p.lower() in MONTH for p in found.groups("")[:3] if p.isalpha()))
+def split_date(cell: str) -> tuple[str, ...]:
+    """A date's three parts; its hour, the rest of its time, "am" or "pm"; and its zone. Or ()."""
+    parts = found.groups("") if (found := DATE.fullmatch(cell)) else ()
+    if not parts and (month := YEAR_AND_MONTH.fullmatch(cell)):
+        parts = month[1] or month[4], month[2] or month[3], "1", "", "", "", ""
+    return parts if all(p.lower() in MONTH for p in parts[:3] if p.isalpha()) else ()
 
 
 def is_value(cell: str) -> bool:
-    return cell.replace(".", "", 1).isdecimal() or bool(decimal_marks(cell)) or is_date(cell)
+    return bool(cell.replace(".", "", 1).isdecimal() or decimal_marks(cell) or split_date(cell))

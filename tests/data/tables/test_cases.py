@@ -56,8 +56,10 @@ def test_a_century_is_a_question():
 
 def test_na_among_words_is_in_plain_view():
     assert "'NA' in 'region'" in read("region,y\nEurope,5\nNA,9\nAsia,4\n").attrs["notes"][0]
-    missing, _ = answers('"state","y"\n"NY",1\nNA,2\n"CA",5\n', "line 3 is 'NA'")
-    assert missing["state"].isna().tolist() == [False, True, False]
+    table = read(text := '"state","y"\n"NY",1\nNA,2\n"CA",5\n')
+    assert table["state"].isna().tolist() == [False, True, False]
+    assert table.attrs["notes"] == ["Read as missing: 'NA' in 'state' (1)."]
+    assert read(text, text="state")["state"].tolist() == ["NY", "NA", "CA"]
 
 
 @pytest.mark.parametrize(

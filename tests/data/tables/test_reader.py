@@ -2,6 +2,7 @@
 
 import csv
 import io
+import pickle
 from datetime import date
 
 import numpy as np
@@ -13,7 +14,7 @@ from pandas.testing import assert_frame_equal
 
 import lessonlib as ll
 from lessonlib.data.tables import UnclearFile
-from lessonlib.data.tables.errors import LIMITS
+from lessonlib.data.tables.source import LIMITS
 
 NAN = float("nan")
 CLEAN = "town,price,rooms\nKöln,1234.5,3\nZürich,-20.25,4\nSão Paulo,7.0,12\n"
@@ -171,10 +172,36 @@ def test_text_stays_as_written(cells):
     assert column(*cells).tolist() == cells
 
 
-@pytest.mark.parametrize("cells", [["US", "NA", "DE"], ["+", "-", "+"]])
-def test_a_code_that_may_mean_missing_is_a_question(cells):
-    missing, kept = answers("v,n\n" + "".join(f"{cell},1\n" for cell in cells), "line 3")
-    assert (missing["v"].isna().tolist(), kept["v"].tolist()) == ([False, True, False], cells)
+@pytest.mark.parametrize("cells", [["+", "-", "+"], ["++", "-", "+/-"]])
+def test_a_minus_beside_a_plus_is_a_result(cells):
+    assert column(*cells).tolist() == cells
+    assert column(*cells, missing="-").isna().tolist() == [False, True, False]
+
+
+def test_na_among_codes_is_missing_with_a_note_unless_kept_as_text():
+    text = "v,n\nUS,1\nNA,1\nDE,1\n"
+    assert read(text)["v"].isna().tolist() == [False, True, False]
+    assert read(text).attrs["notes"] == ["Read as missing: 'NA' in 'v' (1)."]
+    assert read(text, text="v")["v"].tolist() == ["US", "NA", "DE"]
+
+
+@pytest.mark.parametrize("code", ["-999", "-999 ", '" -999"', "-999.0", "-999,0", "-999 €"])
+@pytest.mark.parametrize("missing", [-999, -999.0, "-999"])
+def test_a_code_for_a_gap_is_missing_however_it_is_written(code, missing):
+    np.testing.assert_array_equal(column(code, "5", missing=missing), [NAN, 5])
+
+
+def test_an_empty_cell_in_quotes_is_missing_without_a_note():
+    table = read('a,b\n"",1\n2,""\n"?",3\n4,?\n')
+    assert table.isna().sum().tolist() == [2, 2]
+    assert table.attrs["notes"] == ["Read as missing: '?' in 'a' (1); '?' in 'b' (1)."]
+
+
+def test_a_question_can_be_sent_to_another_process():
+    with pytest.raises(UnclearFile) as unclear:
+        column("1.234")
+    copy = pickle.loads(pickle.dumps(unclear.value))
+    assert (str(copy), copy.choices) == (str(unclear.value), unclear.value.choices)
 
 
 def test_a_repeated_header_is_a_question():

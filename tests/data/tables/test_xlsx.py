@@ -11,7 +11,7 @@ import xlsxwriter
 from pandas.testing import assert_frame_equal
 
 import lessonlib as ll
-from lessonlib.data.tables.errors import LIMITS
+from lessonlib.data.tables.source import LIMITS
 
 ROWS = [["town", "price"], ["Köln", 1.234], ["Bonn", 5]]
 
