@@ -28,15 +28,20 @@ data["boundary"] = data["threshold"] = np.c_[x, x2], x + noise > 0
 replies, answer = [0], View._answer
 def timed(*arguments):
     start = time.perf_counter()
-    answer(*arguments)
+    reply = answer(*arguments)
     replies.append(1000 * (time.perf_counter() - start))
+    return reply
 View._answer = timed
 """
 
 
+def stop_of(handle):
+    return handle.evaluate("el => Number(el.value ?? el.ariaValueNow)")
+
+
 def there_and_back(page, handle):
     keys = ["ArrowRight", "ArrowLeft"]
-    if float(handle.get_attribute("aria-valuenow")) > EACH_WAY:
+    if stop_of(handle) > EACH_WAY:
         keys.reverse()
     return [partial(page.keyboard.press, key) for key in keys for _ in range(EACH_WAY)]
 
@@ -45,10 +50,10 @@ def after_another_control(page, handle, other):
     """The slower of two jumps to the slider's ends, each a second after `other` has changed."""
     times = []
     for nudge, jump in [("ArrowLeft", "End"), ("ArrowRight", "Home")]:
-        if other.get_attribute("role") != "slider":
+        if other.get_attribute("type") != "range":
             other.press("Enter")
         else:
-            other.press(nudge if float(other.get_attribute("aria-valuenow")) else "ArrowRight")
+            other.press(nudge if stop_of(other) else "ArrowRight")
         handle.focus()
         page.wait_for_timeout(SETTLE)
         times += page_delays(page, [partial(page.keyboard.press, jump)], 2 * PAUSE)
@@ -59,7 +64,7 @@ def time_controls(page, explorer, repeats):
     box = explorer.locator(".lessonlib-picture").bounding_box()
     handles = explorer.get_by_role("slider").all()
     buttons = explorer.locator(
-        ".widget-toggle-button:last-child, .lessonlib-button:text-matches('New|Next')"
+        "[aria-pressed]:last-child, .lessonlib-button:text-matches('New|Next')"
     ).all()
     for handle in handles:
         handle.focus()

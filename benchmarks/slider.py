@@ -4,6 +4,7 @@ Run as `python -m benchmarks.slider`. docs/benchmarks.md gives the method and th
 """
 
 import argparse
+import compileall
 import pickle
 import re
 import shutil
@@ -11,11 +12,13 @@ import time
 from collections import defaultdict
 from contextlib import contextmanager
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+import lessonlib
 from benchmarks.picture import learning_rate_picture
 from benchmarks.screencast import blank_frames, change_times, filming
 from benchmarks.timing import WATCH, responses, run_cell
@@ -38,8 +41,10 @@ CONTENDERS = {
         1200,
     ),
     "bqplot": ("import with_bqplot", "with_bqplot.show(picture)", ".bqplot .curve path[d]", 300),
+    "bare range": ("import with_range", "with_range.show(picture)", ".jp-OutputArea circle", 300),
 }
 DRAG_SECONDS = 2
+HANDLE = "input[type=range], .noUi-handle"
 
 FIRST_PICTURE = """(selector) => { window.firstPicture = new Promise((resolve) => {
     document.addEventListener("keydown", (event) => {
@@ -80,6 +85,13 @@ def sweep(page, handle, start, end):
     return began
 
 
+def shown_value(output):
+    """A pattern for the number beside the slider. The bare range has none, so any will do."""
+    readouts = output.locator(".lessonlib-readout, .widget-readout")
+    numbers = readouts.evaluate_all("all => all.map((el) => el.value ?? el.textContent)")
+    return re.escape(numbers[0]) if numbers else r"\S+"
+
+
 def drags(page, output, handle, box):
     def per_second(times, began):
         return sum(began < t < began + DRAG_SECONDS for t in times) / DRAG_SECONDS
@@ -88,12 +100,12 @@ def drags(page, output, handle, box):
     in_page = per_second([t / 1000 for t in page.evaluate("seen.sentences")], began)
     with filming(page, box) as frames:
         began = sweep(page, handle, 0.99, 0.01)
-    alpha = output.locator(".widget-readout").first.inner_text()
+    alpha = shown_value(output)
     return {
         "frames/s, page": in_page,
         "frames/s, screen": per_second(change_times(frames), began),
         "blank frames": blank_frames(frames),
-        "wrong last frame": int(not re.search(rf"α = {alpha}[ ,]", output.inner_text())),
+        "wrong last frame": int(not re.search(rf"α = {alpha}[ ,]", output.text_content())),
     }
 
 
@@ -103,27 +115,38 @@ def panels_of(output):
     return box | {"y": box["y"] + 130, "height": 290}
 
 
-def measure(page, link, folder, name):
-    results = {"first picture, with imports (ms)": first_picture(page, link, folder, name, True)}
-    lab.choose(page, "Kernel", "Shut Down Kernel")
-    results["first picture (ms)"] = first_picture(page, link, folder, name, False)
+def first_pictures(page, link, folder, name):
+    results = {}
+    for row, cold in [("first picture, with imports (ms)", True), ("first picture (ms)", False)]:
+        results[row] = first_picture(page, link, folder, name, cold)
+        lab.shut_down_kernels(link)
+    return results
+
+
+def moves(page, link, folder, name, with_keys=True):
+    first_picture(page, link, folder, name, cold=False)
     page.wait_for_timeout(2000)
     output = page.locator(f"{lab.NOTEBOOK} .jp-OutputArea").nth(1)
-    handle = output.locator(".noUi-handle").first
+    handle = output.locator(HANDLE).first
     output.evaluate(WATCH)
-    box = panels_of(output)
-    handle.focus()
-    presses = [partial(page.keyboard.press, "ArrowRight")] * 20
-    in_page, on_screen = responses(page, presses, box, CONTENDERS[name][3])
-    results |= {"response, page (ms)": in_page, "response, screen (ms)": on_screen}
+    box, results = panels_of(output), {}
+    if with_keys:
+        handle.focus()
+        presses = [partial(page.keyboard.press, "ArrowRight")] * 20
+        in_page, on_screen = responses(page, presses, box, CONTENDERS[name][3])
+        results = {"response, page (ms)": in_page, "response, screen (ms)": on_screen}
     results |= drags(page, output, handle, box)
-    lab.choose(page, "Kernel", "Shut Down Kernel")
+    lab.shut_down_kernels(link)
     return results
+
+
+PARTS = {"first": first_pictures, "drag": partial(moves, with_keys=False)}
 
 
 @contextmanager
 def workbench():
     """A page, and the link and folder of a JupyterLab that has the peers' code."""
+    compileall.compile_dir(Path(lessonlib.__file__).parent, quiet=1)  # as an installer does
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
         (folder / "picture.pickle").write_bytes(pickle.dumps(learning_rate_picture()))
@@ -133,20 +156,24 @@ def workbench():
             yield page, link, folder
 
 
+def summary(runs):
+    """Medians, but a fault counts even if it struck only once."""
+    faults = {"blank frames", "wrong last frame"}
+    return runs.agg({row: "sum" if row in faults else "median" for row in runs})
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--only", nargs="+", choices=CONTENDERS, default=list(CONTENDERS))
+    parser.add_argument("--part", choices=["first", "drag"], help="first pictures or drags alone")
     options = parser.parse_args()
+    parts = [PARTS[options.part]] if options.part else [first_pictures, moves]
     rounds = defaultdict(list)
-    with workbench() as (page, link, folder):
-        for _ in range(options.rounds):
-            for name in options.only:
-                rounds[name].append(measure(page, link, folder, name))
-    table = pd.DataFrame({name: pd.DataFrame(runs).median() for name, runs in rounds.items()})
-    for name, runs in rounds.items():  # a fault counts even if it struck only once
-        faults = ["blank frames", "wrong last frame"]
-        table.loc[faults, name] = pd.DataFrame(runs)[faults].sum()
+    with workbench() as bench:
+        for _, part, name in product(range(options.rounds), parts, options.only):
+            rounds[name].append(part(*bench, name))
+    table = pd.DataFrame({name: summary(pd.DataFrame(runs)) for name, runs in rounds.items()})
     print(table.round(1).to_string())
 
 

@@ -19,7 +19,8 @@ WATCH = """(output) => {
     let sentence;
     new MutationObserver((records) => {
         const element = (node) => node.nodeType === 1 ? node : node.parentElement;
-        if (records.every((r) => element(r.target)?.closest(".widget-slider"))) return;
+        const controls = ".widget-slider, .lessonlib-controls";
+        if (records.every((r) => element(r.target)?.closest(controls))) return;
         if (records.every((r) => r.attributeName === "class")) return;
         seen.changes.push(now());
         const shown = output.textContent.match(/α = [^ ,]+/)?.[0];
