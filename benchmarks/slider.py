@@ -167,6 +167,7 @@ def main():
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--only", nargs="+", choices=CONTENDERS, default=list(CONTENDERS))
     parser.add_argument("--part", choices=["first", "drag"], help="first pictures or drags alone")
+    parser.add_argument("--each", action="store_true", help="print every round too")
     options = parser.parse_args()
     parts = [PARTS[options.part]] if options.part else [first_pictures, moves]
     rounds = defaultdict(list)
@@ -175,6 +176,9 @@ def main():
             rounds[name].append(part(*bench, name))
     table = pd.DataFrame({name: summary(pd.DataFrame(runs)) for name, runs in rounds.items()})
     print(table.round(1).to_string())
+    if options.each:
+        for name, runs in rounds.items():
+            print(f"\n{name}\n{pd.DataFrame(runs).T.round(1).to_string(header=False, na_rep='')}")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,17 @@
 """The package behind the regression lessons: `import lessonlib as ll`."""
 
+import gc
+import sys
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from lessonlib.exercises import check, drill, exercise_names, hint, progress, solution
+from lessonlib import kernel as kernel  # it notes the starting folder, so it cannot wait
 
 if TYPE_CHECKING:
     from lessonlib import data, explore, maths, plots
     from lessonlib.data.tables import read_table
+    from lessonlib.exercises import check, drill, exercise_names, hint, progress, solution
     from lessonlib.models import gradient_descent
     from lessonlib.reports.analysis import analyse
     from lessonlib.reports.comparison import compare
@@ -39,22 +43,43 @@ __all__ = [
 _MODULES = {"data", "explore", "maths", "plots"}
 _HOMES = {
     "analyse": "reports.analysis",
+    "check": "exercises",
     "compare": "reports.comparison",
     "diagnose": "reports.diagnosis",
+    "drill": "exercises",
+    "exercise_names": "exercises",
     "fit_linear": "reports.fit",
     "fit_logistic": "reports.fit",
     "gradient_descent": "models",
+    "hint": "exercises",
     "picker": "reports.form",
+    "progress": "exercises",
     "read_table": "data.tables",
+    "solution": "exercises",
 }
+
+
+def _load(name: str) -> ModuleType:
+    """Import a module with the garbage collector paused, which saves about a sixth of the time."""
+    module = f"lessonlib.{name}"
+    if module in sys.modules or not gc.isenabled():
+        return import_module(module)
+    gc.disable()
+    try:
+        return import_module(module)
+    finally:
+        # This pair files the new objects as old ones, or the next collection would search them all.
+        gc.freeze()
+        gc.unfreeze()
+        gc.enable()
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that a fit does not wait for matplotlib or ipywidgets.
     if name in _MODULES:
-        return import_module(f"lessonlib.{name}")
+        return _load(name)
     if name in _HOMES:
-        return globals().setdefault(name, getattr(import_module(f"lessonlib.{_HOMES[name]}"), name))
+        return globals().setdefault(name, getattr(_load(_HOMES[name]), name))
     raise AttributeError(f"module 'lessonlib' has no attribute {name!r}")
 
 

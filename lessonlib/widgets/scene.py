@@ -1,6 +1,7 @@
 """A figure that is drawn once, with a few artists that move over it."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -77,8 +78,12 @@ class Scene:
     def still(self) -> bytes:
         """A PNG of the whole picture, as last moved."""
         ground, whole = paint(self.figure, self.moving)
-        self._ground = self._ground or ground  # drawing is the slow part, so it serves both
-        return to_png(whole)
+        if self.is_ready:
+            return to_png(whole)
+        # Drawing is the slow part, so it serves both. Pillow lets them compress side by side.
+        with ThreadPoolExecutor() as pool:
+            self._ground, png = pool.map(to_png, [ground, whole])
+        return png
 
     @styled()
     def layers(self) -> list[str]:

@@ -29,6 +29,8 @@ function addSlider(row, screen, axis) {
   range.ariaLabel = label;
   readout.ariaLabel = `${label}, as a number`;
   readout.autocomplete = "off";
+  const texts = Object.values(screen.labelsByScene).flatMap((labels) => labels[axis]);
+  readout.style.minWidth = `${texts.reduce((most, text) => Math.max(most, text.length), 0)}ch`;
 
   let shown;
   function refresh() {

@@ -108,9 +108,10 @@ class Screen {
   }
 
   moved(axis) {
+    const isCarryingOn = axis === this.inHand && !this.isResting; // so its frames are asked for
     this.inHand = axis;
     this.awaitRest();
-    queueMicrotask(() => this.update()); // once a second control has moved with this one
+    queueMicrotask(() => this.update(isCarryingOn)); // once a second control has moved too
   }
 
   awaitRest() {
@@ -131,12 +132,12 @@ class Screen {
     this.aims.clear();
   }
 
-  update() {
+  update(hasAskedAhead = false) {
     if (this.isStopped) return;
     const frame = this.frames.get(String(this.target()));
     if (frame) this.show(frame);
     this.el.classList.toggle("lessonlib-behind", !frame);
-    this.ask();
+    if (!frame || !hasAskedAhead) this.ask();
   }
 
   // The positions along one control, each with the order in which it is wanted.
