@@ -194,6 +194,7 @@ def test_explorers_and_cards_outlive_a_stall_and_a_second_tab(page, link, tmp_pa
 BUSY = """
 import pathlib, time, matplotlib
 sizes = set()
+print("started", flush=True)
 while not pathlib.Path("enough").exists():
     sizes.add(matplotlib.rcParams["font.size"])
     time.sleep(0.001)
@@ -209,13 +210,18 @@ def test_it_waits_for_a_busy_kernel_and_says_so(page, link, server, tmp_path):
     cells = "import lessonlib as ll\nll.explore.learning_rate()", BUSY
     lab.write_notebook(tmp_path / "lessons/busy.ipynb", *cells)
     lab.open_notebook(page, link, "busy.ipynb")
-    lab.choose(page, "Run", "Run All Cells")
-    explorer = page.locator(".lessonlib-explorer")
-    explorer.get_by_role("button", name="standardised").click()
+    explorer, prompts = page.locator(".lessonlib-explorer"), page.locator(".jp-InputArea-prompt")
+    prompts.first.click()
+    page.keyboard.press("Shift+Enter")
+    explorer.locator(".lessonlib-picture img").wait_for()
+    assert_changes_the_picture(explorer, explorer.get_by_role("slider").first, "End")
+    prompts.nth(1).click()
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".jp-OutputArea").nth(1)).to_contain_text("started")
+    explorer.get_by_role("slider").first.press("Home")
     notice = explorer.locator(".lessonlib-kernel-notice")
     expect(notice).to_contain_text("Kernel ▸ Interrupt Kernel")
 
     (tmp_path / "lessons/enough").touch()
-    expect(explorer.locator(".lessonlib-behind")).to_have_count(0)
     expect(notice).to_be_empty()
-    expect(page.get_by_text("font sizes: {10.0}")).to_be_attached()
+    expect(page.locator(".jp-OutputArea").nth(1)).to_contain_text("font sizes: {10.0}")
