@@ -1,19 +1,26 @@
 """Run the notebooks, and hand them to Sphinx."""
 
+import json
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 from shutil import copytree
 from tempfile import TemporaryDirectory
 
+from lessonlib.book import notebook_only
+from lessonlib.book.downloads import UnavailableError
 from lessonlib.book.pages import as_page
-from lessonlib.jupyter import rerun
+from lessonlib.book.runtime import write_runtime
+from lessonlib.jupyter import lessons, rerun
+from lessonlib.jupyter.key import exercise_in
 from lessonlib.jupyter.lessons import originals
 from lessonlib.kernel import browser_code
 from lessonlib.widgets.view import SHARED_SCRIPTS
 
 FRAMES_EACH = 800  # for an explorer
 SCRIPT = Path("_static", "explorers.js")
+EXERCISE_SCRIPTS = "elements.js", "storage.js", "checker.js", "exercise.js", "progress.js"
 
 
 def build(folder: Path) -> Path:
@@ -29,6 +36,8 @@ def build(folder: Path) -> Path:
         source, html = Path(temporary, "source"), Path(temporary, "html")
         copytree(Path(__file__).with_name("site"), source)
         _write_static(source)
+        lessons.update(source / notebook_only.FOLDER)
+        warning = _write_exercise_script(source)
 
         def write_page(original: Path) -> str:
             rerun.write(as_page(original, source, FRAMES_EACH), source / original.name)
@@ -41,6 +50,8 @@ def build(folder: Path) -> Path:
         if build_main([*options, str(source), str(html)]):
             raise ValueError("Sphinx could not build the book. Its messages are above.")
         copytree(html, folder, dirs_exist_ok=True)
+    if warning:
+        print(warning, file=sys.stderr)
     return folder / "index.html"
 
 
@@ -49,5 +60,30 @@ def _write_static(source: Path) -> None:
     script = browser_code("lessonlib.widgets", *SHARED_SCRIPTS, "page.js")
     (source / SCRIPT).write_text(f"(() => {{\n{script}}})();\n", encoding="utf-8")
     styles = browser_code("lessonlib.widgets", "screen.css", "page.css")
+    styles += browser_code("lessonlib.checking", "card.css")
+    styles += browser_code("lessonlib.book", "exercise.css")
     styles += (source / "book.css").read_text("utf-8")
     (source / "_static/book.css").write_text(styles, encoding="utf-8")
+    search = browser_code("lessonlib.book", "search.js")
+    (source / "_static/search.js").write_text(f"(() => {{\n{search}}})();\n", encoding="utf-8")
+
+
+def _write_exercise_script(source: Path) -> str | None:
+    """Also write the runtime that it loads. Returns a warning if that could not be had."""
+    runtime, warning = None, None
+    try:
+        runtime = write_runtime(source)
+    except UnavailableError as error:
+        warning = (
+            f"{error}\nSo this book cannot check typed answers. Mend that, and build it again."
+        )
+    pages = {
+        exercise.name: f"{original.stem}.html"
+        for original in originals()
+        for exercise in filter(None, map(exercise_in, rerun.read(original).cells))
+    }
+    script = f"const BOOK = {json.dumps({'runtime': runtime, 'pages': pages})};\n"
+    script += browser_code("lessonlib.checking", "card.js")
+    script += browser_code("lessonlib.book", *EXERCISE_SCRIPTS)
+    (source / "_static/exercises.js").write_text(f"(() => {{\n{script}}})();\n", encoding="utf-8")
+    return warning

@@ -1,34 +1,37 @@
-"""A lesson as a web page: its explorers filmed, and its answers folded away."""
+"""A lesson as a web page: its explorers filmed, its exercises as cards, and its answers folded."""
 
-import re
+import json
 from html import escape
 from pathlib import Path
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
-from lessonlib.checking.card import worked_solution
-from lessonlib.checking.exercise import Exercise
-from lessonlib.checking.notes import Note
+from lessonlib.book import cards, notebook_only
 from lessonlib.jupyter import rerun, reveals
 from lessonlib.jupyter.key import exercise_in
-
-# What the reader would only fill in, or what only a learner's own record could answer.
-_OF_NO_USE = re.compile(r"ll\.check\([^,]+, \.\.\.\)( +#.*)?|ll\.progress\(\)")
 
 
 def as_page(original: Path, site: Path, frames_each: int) -> NotebookNode:
     notebook = rerun.read(original)
+    written = [cell.source for cell in notebook.cells]
+    exercises = {i: e for i, cell in enumerate(notebook.cells) if (e := exercise_in(cell))}
+    for place, exercise in exercises.items():  # no other cell depends on these
+        names = cards.names_mentioned(exercise, question=written[place - 1])
+        notebook.cells[place].source = _call(
+            "definitions", f"print_definitions(globals(), {names})"
+        )
     arguments = str(site), original.stem, frames_each
-    setup = f"import lessonlib.book.frames as f; f.film_explorers{arguments!r}"
-    notebook.cells.insert(0, new_code_cell(f"{setup}; del f"))
+    notebook.cells.insert(0, new_code_cell(_call("frames", f"film_explorers{arguments!r}")))
     cells = rerun.execute(notebook, original.parent).cells[1:]
-    for cell in (cell for cell in cells if cell.cell_type == "code"):
-        exercise, is_of_no_use = exercise_in(cell), _OF_NO_USE.fullmatch(cell.source)
-        if exercise:
-            cell.outputs = [new_output("display_data", {"text/html": _folded_help(exercise)})]
-        if is_of_no_use:
-            cell.metadata.tags = ["remove-input" if exercise else "remove-cell"]
+
+    for place, cell in enumerate(cells):
+        if place in exercises:
+            definitions = json.loads(cell.outputs[0].text)
+            _replace(cell, cards.exercise_html(exercises[place], written[place], definitions))
+        elif cell.cell_type == "code":
+            _replace_tutor_call(cell)
+    notebook_only.reword(cells, original)
     for label, hidden in reversed(reveals.find(cells)):
         summary = escape(cells[label].source.lstrip("# "), quote=False)
         cells[label].source = f'<details class="lessonlib-reveal"><summary>{summary}</summary>'
@@ -37,11 +40,20 @@ def as_page(original: Path, site: Path, frames_each: int) -> NotebookNode:
     return notebook
 
 
-def _folded_help(exercise: Exercise) -> str:
-    notes = {f"Hint {n}": Note("", hint) for n, hint in enumerate(exercise.hints, 1)}
-    solution = worked_solution(exercise)
-    notes["Solution"] = Note("", solution.text, solution.color)
-    return "".join(
-        f'<details class="lessonlib-help"><summary>{title}</summary>{note._repr_html_()}</details>'
-        for title, note in notes.items()
-    )
+def _call(module: str, call: str) -> str:
+    """Code for the kernel that leaves no name behind."""
+    return f'__import__("importlib").import_module("lessonlib.book.{module}").{call}'
+
+
+def _replace_tutor_call(cell: NotebookNode) -> None:
+    if cell.source == "ll.progress()":
+        _replace(cell, cards.PROGRESS)
+    elif "ll.drill(" in cell.source:
+        _replace(cell, cards.drills_html())
+    elif cell.source.startswith("ll.check(drill"):  # the drill's card has its own box
+        cell.metadata.tags = ["remove-cell"]
+
+
+def _replace(cell: NotebookNode, html: str) -> None:
+    cell.outputs = [new_output("display_data", {"text/html": html})]
+    cell.metadata.tags = ["remove-input"]

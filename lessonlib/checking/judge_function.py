@@ -80,20 +80,20 @@ def _explain(evidence: Evidence) -> Verdict:
             guess = experiments.clashing_arrays(evidence.function) or guess
         diagnosis = diagnosis or guess
         parts = [crashes.report(error, evidence.function), diagnosis.message, "It was called with:"]
-        message = "\n\n".join([*filter(None, parts), _listing(exercise, probe)])
+        message = "\n\n".join([*filter(None, parts), listing(exercise, probe)])
         return Verdict("error", diagnosis.mistake, message)
     if diagnosis:
         return diagnosis.verdict()
     first = list(evidence.passes()).index(False)
     result = evidence.results(exercise.answer, most=first + 1)[first]
     example = (
-        f"{_listing(exercise, result.arguments)}\n\nIt gives {as_literal(result.got)}, but should "
+        f"{listing(exercise, result.arguments)}\n\nIt gives {as_literal(result.got)}, but should "
         f"give {as_literal(result.expected)}."
     )
     return Verdict("wrong", None, f"Work through this small case by hand:\n\n{example}")
 
 
-def _listing(exercise: Function, probe: Arguments) -> str:
+def listing(exercise: Function, probe: Arguments) -> str:
     def typed(value: Any) -> str:
         return f"np.array({value.tolist()})" if isinstance(value, np.ndarray) else repr(value)
 

@@ -1,16 +1,19 @@
 """A learner's record, as files that are only ever added to.
 
 Each kernel appends lines of JSON to a file of its own. So two kernels need no lock, a kill can
-spoil only the line being written, and a damaged file is never touched.
+spoil only the line being written, and a damaged file is never touched. The same lines in one file
+carry a record to another computer, or to and from the web book.
 """
 
 import json
 import os
 import time
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from threading import RLock
-from typing import Literal
+from typing import Any, Literal
 from uuid import uuid4
 
 from lessonlib.kernel import starting_folder
@@ -25,13 +28,15 @@ OFF = "off"  # as that variable's value: keep the record in memory only
 class Event:
     kind: Literal["exercise", "drill"]
     name: str
-    status: str  # a verdict's; "hint" or "solution" for one seen; "drawn" for a new drill
+    # A verdict's; "hint" or "solution" for one seen; "drawn" for a new drill; or "typed".
+    status: str
     mistake: str | None = None
     time: float = field(default_factory=time.time)
     # For drills alone, and not in format 1:
     seed: int | None = None
     cell: str | None = None  # where it was drawn or answered
     digest: str | None = None  # of the answer, to know it again
+    text: str | None = None  # for "typed" alone: what stands in an exercise's box in the book
 
     @property
     def question(self) -> tuple[str, str, int | None]:
@@ -45,11 +50,26 @@ class Event:
         """Whether it is the same but for when and where."""
         return self.name == other.name and self == replace(other, time=self.time, cell=self.cell)
 
+    def fields(self) -> dict[str, Any]:
+        """As a file holds them."""
+        fields = {"version": VERSION, **asdict(self)}
+        if self.text is None:
+            del fields["text"]
+        return fields
+
 
 @dataclass(frozen=True)
 class Record:
     events: list[Event]
     problems: list[str]  # what could not be read or saved
+
+
+def read_file(path: Path) -> Record:
+    """The record in one file, such as a learner hands in."""
+    parsed = _parse_file(path)
+    if not any(parsed):
+        raise ValueError(f"{path} holds no progress that this version of lessonlib can read.")
+    return Record(_in_order(filter(None, parsed)), [_damaged(path)] if None in parsed else [])
 
 
 class Store:
@@ -65,10 +85,10 @@ class Store:
         setting = os.environ.get(FOLDER_VARIABLE) or FOLDER_NAME
         return None if setting == OFF else starting_folder() / setting
 
-    def add(self, event: Event) -> str | None:
-        """Record an event. If it cannot be saved, hold it for the next try, and return why."""
+    def add(self, *events: Event) -> str | None:
+        """Record events. If they cannot be saved, hold them for the next try, and return why."""
         with self._lock:
-            self._unsaved.append(event)
+            self._unsaved.extend(events)
             return self.save()
 
     def save(self) -> str | None:
@@ -79,13 +99,12 @@ class Store:
             return self._save_problem
 
     def _append_to(self, folder: Path) -> None:
-        lines = [json.dumps({"version": VERSION, **asdict(held)}) + "\n" for held in self._unsaved]
         try:
             folder.mkdir(parents=True, exist_ok=True)
             with (folder / f"{self._writer}-{os.getpid()}.jsonl").open(
                 "a", encoding="utf-8"
             ) as file:
-                file.write("".join(lines))
+                file.write(_as_lines(self._unsaved))
         except OSError as error:
             self._writer = uuid4().hex[:12]  # the old file may end in half a line
             self._save_problem = f"Progress is not being saved to {folder}: {error.strerror}."
@@ -101,25 +120,77 @@ class Store:
                 parsed = [None]
             events.update(filter(None, parsed))
             if None in parsed:
-                problems.append(f"Part of {path} is damaged or too new, and was left as it is.")
-        return Record(sorted(events, key=lambda event: event.time), problems)
+                problems.append(_damaged(path))
+        return Record(_in_order(events), problems)
+
+    def export_to(self, path: Path) -> None:
+        """Write the whole record as one file. It replaces only a file that has nothing more."""
+        events = self.read().events
+        if path.exists() and not set(_parse_file(path)) <= set(events):
+            raise FileExistsError(
+                f"{path} holds something that is not in your progress, so it was left as it is. "
+                "Name another file, or load that one first."
+            )
+        path.write_text(_as_lines(events), encoding="utf-8")
+
+    def import_from(self, path: Path) -> list[str]:
+        """Add what this file has that the record lacks. Returns what could not be read."""
+        loaded, known = read_file(path), set(self.read().events)
+        self.add(*(event for event in loaded.events if event not in known))
+        return loaded.problems
 
     def _read_file(self, path: Path) -> list[Event | None]:
         """Every check reads the record, so a file is parsed again only when it has changed."""
         stat = path.stat()
         stamp = stat.st_size, stat.st_mtime_ns
         if path not in self._parsed or self._parsed[path][0] != stamp:
-            lines = path.read_bytes().splitlines()
-            self._parsed[path] = stamp, [_parse(line) for line in lines if line.strip()]
+            self._parsed[path] = stamp, _parse_file(path)
         return self._parsed[path][1]
 
 
-def _parse(line: bytes) -> Event | None:
+class MemoryStore(Store):
+    """A record that is kept elsewhere. It starts from these lines, and notes what is `added`."""
+
+    folder = None
+
+    def __init__(self, lines: Iterable[str] = ()) -> None:
+        super().__init__()
+        parsed = [_parse(line) for line in lines]
+        self._given = list(filter(None, parsed))
+        self._problems = [_damaged("your progress")] if None in parsed else []
+
+    @property
+    def added(self) -> list[Event]:
+        return self._unsaved
+
+    def read(self) -> Record:
+        return Record(_in_order([*self._given, *self.added]), self._problems)
+
+
+def _in_order(events: Iterable[Event]) -> list[Event]:
+    return sorted(events, key=lambda event: event.time)
+
+
+def _as_lines(events: Iterable[Event]) -> str:
+    return "".join(json.dumps(event.fields()) + "\n" for event in events)
+
+
+def _damaged(place: Path | str) -> str:
+    return f"Part of {place} is damaged or too new, and was left as it is."
+
+
+def _parse_file(path: Path) -> list[Event | None]:
+    return [_parse(line) for line in path.read_bytes().splitlines() if line.strip()]
+
+
+@lru_cache(maxsize=20_000)  # the book sends its whole record with each answer
+def _parse(line: str | bytes) -> Event | None:
     try:
         fields = json.loads(line)
     except ValueError:
         return None
-    match {"seed": None, "cell": None, "digest": None} | fields if isinstance(fields, dict) else {}:
+    optional = dict.fromkeys(["seed", "cell", "digest", "text"])
+    match optional | fields if isinstance(fields, dict) else {}:
         case {
             "version": 1 | 2,
             "kind": "exercise" | "drill" as kind,
@@ -130,6 +201,7 @@ def _parse(line: bytes) -> Event | None:
             "seed": int() | None as seed,
             "cell": str() | None as cell,
             "digest": str() | None as digest,
+            "text": str() | None as text,
         }:
-            return Event(kind, name, status, mistake, when, seed, cell, digest)
+            return Event(kind, name, status, mistake, when, seed, cell, digest, text)
     return None

@@ -18,7 +18,7 @@ from lessonlib.checking.judge_function import judge_function
 from lessonlib.checking.judge_value import WRONG_FORM, judge_choice, judge_number
 from lessonlib.checking.notes import Note
 from lessonlib.checking.numbers import as_literal, is_blank
-from lessonlib.checking.progress import Progress
+from lessonlib.checking.progress import OwnProgress
 from lessonlib.checking.store import Event, Store
 from lessonlib.checking.verdicts import UNATTEMPTED, Verdict
 
@@ -67,7 +67,7 @@ class Tutor:
         """The name of every exercise, in course order."""
         return list(self.exercises)
 
-    def check(self, name: str | Drill, answer: Any = ...) -> Verdict:
+    def check(self, name: str | Drill, answer: Any = ...) -> VerdictWithCard:
         """Judge an answer to an exercise or a drill, and record how it went."""
         exercise = self._find(name)
         verdict, problem = judge(exercise, answer), None
@@ -107,9 +107,9 @@ class Tutor:
         self._record_action(name, {"solution": True})
         return worked_solution(exercise)
 
-    def progress(self) -> Progress:
-        """Each lesson's state, and what to do next."""
-        return Progress.of(self.lessons, self.store.read())
+    def progress(self) -> OwnProgress:
+        """Each lesson's state, and what to do next. Its `save` and `load` take a file's name."""
+        return OwnProgress.of(self.lessons, self.store.read(), store=self.store)
 
     def drill(self, topic: str | None = None, seed: int | None = None) -> Drill:
         """A question to work by hand, with new numbers, and by preference on what you got wrong.
@@ -141,6 +141,13 @@ class Tutor:
         self.store.add(Event("drill", topic, "drawn", seed=seed, cell=place))
         return self._make_drill(topic, seed)
 
+    def event_for(self, name: str | Drill, action: Action) -> Event:
+        """How an action on a card stands in the record."""
+        if "chose" in action:
+            verdict = judge(self._find(name), action["chose"])
+            return _event(name, verdict.status, verdict.mistake)
+        return _event(name, "hint" if "hints" in action else "solution")
+
     def _make_drill(self, topic: str, seed: int) -> Drill:
         source = self.exercises[topic]
         assert isinstance(source, Function)
@@ -171,14 +178,10 @@ class Tutor:
         return verdict, self._record_once(event)
 
     def _record_action(self, name: str | Drill, action: Action) -> str | None:
-        exercise = self._find(name)
         if "hints" in action:
-            self._hints_given[exercise] = action["hints"]
-            return self._record_once(_event(name, "hint"))
-        if "solution" in action:
-            return self._record_once(_event(name, "solution"))
-        verdict = judge(exercise, action["chose"])
-        return self.store.add(_event(name, verdict.status, verdict.mistake))
+            self._hints_given[self._find(name)] = action["hints"]
+        event = self.event_for(name, action)
+        return self.store.add(event) if "chose" in action else self._record_once(event)
 
     def _record_once(self, event: Event) -> str | None:
         """Running a cell again, today or next week, is not news."""

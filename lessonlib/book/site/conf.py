@@ -1,7 +1,13 @@
 """Sphinx's settings for the book."""
 
+from typing import Any
+
+from docutils import nodes  # type: ignore[import-untyped]
+
+from lessonlib import exercise_names
+
 project = html_title = "Regression, step by step"
-extensions = ["myst_nb", "sphinx-mathjax-offline"]
+extensions = ["myst_nb", "sphinx-mathjax-offline", "sphinx.ext.githubpages"]
 exclude_patterns = ["_static"]
 myst_enable_extensions = ["dollarmath"]
 nb_execution_mode = "off"
@@ -10,6 +16,20 @@ nb_merge_streams = True
 html_theme = "furo"
 html_static_path = ["_static"]
 html_css_files = ["book.css"]
-html_js_files = [("explorers.js", {"defer": "defer"})]
+html_js_files = [
+    (f"{name}.js", {"defer": "defer"}) for name in ("explorers", "exercises", "search")
+]
 html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = False
 pygments_style, pygments_dark_style = "a11y-high-contrast-light", "a11y-high-contrast-dark"
+
+
+def leave_ids_to_exercises(app: Any, document: Any) -> None:
+    """A heading such as "Ridge" would take the id of the exercise with that name."""
+    taken = set(exercise_names())
+    for section in document.findall(nodes.section):
+        section["ids"] = [f"{name}-section" if name in taken else name for name in section["ids"]]
+
+
+def setup(app: Any) -> None:
+    app.connect("doctree-read", leave_ids_to_exercises, priority=100)  # before the contents
+    app.set_html_assets_policy("always")  # the search's snippets have formulas

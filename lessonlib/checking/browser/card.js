@@ -1,5 +1,6 @@
 // Shows an exercise's card. Python prepared all of its content, so a click is answered at once.
 // The back end is `record(action)`: a promise of why the action was not saved, or of nothing.
+// It gets back the element that holds the verdict, in case it has a later one to show.
 
 const PATIENCE_MS = 2500;
 
@@ -73,4 +74,5 @@ function showCard(el, content, { record, noReply }) {
     option?.focus();
     option?.click();
   };
+  return { verdict };
 }
