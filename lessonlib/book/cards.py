@@ -11,6 +11,7 @@ from lessonlib.checking.web import ALWAYS_DEFINED, WebTutor
 from lessonlib.exercises import tutor
 
 PROGRESS = '<div class="lessonlib-progress"></div>'
+OPENING_SEED = 100  # a learner's own drills count up from 0, and the first must be a new one
 
 
 def exercise_html(exercise: Exercise, cell: str, definitions: dict[str, str]) -> str:
@@ -25,7 +26,9 @@ def exercise_html(exercise: Exercise, cell: str, definitions: dict[str, str]) ->
 
 def drills_html() -> str:
     """It opens on a drill that was made ahead, so there is one even where Python cannot run."""
-    about = WebTutor(tutor, []).new_drill() | {"topics": [*tutor.recipes]}
+    about = WebTutor(tutor, []).new_drill([*tutor.recipes][0], OPENING_SEED) | {
+        "topics": [*tutor.recipes]
+    }
     return _element("lessonlib-drills", "drill", about | {"defined": [*ALWAYS_DEFINED]})
 
 

@@ -46,7 +46,7 @@ def _call(module: str, call: str) -> str:
 
 
 def _replace_tutor_call(cell: NotebookNode) -> None:
-    if cell.source == "ll.progress()":
+    if cell.source.endswith("ll.progress()"):
         _replace(cell, cards.PROGRESS)
     elif "ll.drill(" in cell.source:
         _replace(cell, cards.drills_html())

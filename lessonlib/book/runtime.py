@@ -2,10 +2,12 @@
 
 import posixpath
 import re
+import subprocess
 import tarfile
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
+from shutil import which
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -33,6 +35,9 @@ def write_runtime(site: Path) -> dict[str, Any]:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+    _precompile(folder)
+    for module in folder.glob("*.mjs"):  # many servers give these a type that browsers will not run
+        module.rename(module.with_suffix(".js"))
 
     large = [folder / name for name in ("pyodide.asm.wasm", "python_stdlib.zip", "packages.zip")]
     digest = sha256(b"".join([*files.values(), (folder / "packages.zip").read_bytes()]))
@@ -45,6 +50,13 @@ def write_runtime(site: Path) -> dict[str, Any]:
     }
 
 
+def _precompile(folder: Path) -> None:
+    """This halves the wait for a first verdict. The checker works without it."""
+    command = ["node", str(Path(__file__).with_name("precompile.mjs"))]
+    if not which("node") or subprocess.run(command, cwd=folder, capture_output=True).returncode:
+        print("Node.js is missing or too old to precompile the checker, so it will start slowly.")
+
+
 def _read(archive: tarfile.TarFile, name: str) -> bytes:
     file = archive.extractfile(f"package/{name}")
     assert file is not None
@@ -55,8 +67,7 @@ def _pyodide_files(path: Path) -> Iterator[tuple[str, bytes]]:
     names = "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json"
     with tarfile.open(path) as archive:
         for name in [*names.split(), "package.json"]:  # which names its licence and its source
-            # Many servers give ".mjs" a type that browsers refuse to run.
-            yield name.replace(".mjs", ".js"), _read(archive, name)
+            yield name, _read(archive, name)
 
 
 def _editor_files(path: Path) -> Iterator[tuple[str, bytes]]:

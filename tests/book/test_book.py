@@ -1,14 +1,10 @@
 """The web book, built by its command and read in Chromium."""
 
 import re
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from math import prod
-from threading import Thread
 
 import nbformat
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import lessonlib as ll
@@ -18,54 +14,11 @@ from lessonlib.cli import main
 from lessonlib.exercises import tutor
 from lessonlib.jupyter import reveals
 from lessonlib.jupyter.lessons import originals
+from tests.book.reading import serious_violations
 from tests.support.prose import formulas
 
 expect.set_options(timeout=30_000)
 PHONE = {"width": 375, "height": 667}
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="module")
-def book(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site") / "the course"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("lessonlib.book.building.FRAMES_EACH", 150)  # most of a full build's time
-        main(["book", str(folder)])
-    return folder
-
-
-@pytest.fixture(scope="module")
-def address(book):
-    with ThreadingHTTPServer(
-        ("127.0.0.1", 0), partial(QuietHandler, directory=book.parent)
-    ) as server:
-        Thread(target=server.serve_forever).start()
-        yield f"http://127.0.0.1:{server.server_port}/the%20course/"
-        server.shutdown()
-
-
-@pytest.fixture
-def requests(page, address):
-    """Every address that the page asks for. It must stay within the book, and meet no error."""
-    asked, faults = [], []
-    page.route(lambda url: url.startswith("http") and address not in url, lambda r: r.abort())
-    page.on("request", lambda request: asked.append(request.url))
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("response", lambda response: response.status >= 400 and faults.append(response.url))
-    yield asked
-    assert [url for url in asked if not url.startswith((address, "file:", "data:"))] == []
-    assert faults == []
-
-
-def serious_violations(page):
-    found = Axe().run(page, "article").response["violations"]
-    return [
-        (v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in {"serious", "critical"}
-    ]
 
 
 def drive(explorer):
@@ -107,9 +60,10 @@ def test_each_page_reads_on_a_phone_and_its_explorers_work(page, address, reques
     assert len([url for url in requests if "batch" in url]) == len(explorers)
 
     exercises = [e for e in tutor.lessons if e.title[:2] == lesson.name[:2] for e in e.exercises]
-    expect(page.locator("details:not([open]) > summary:text-is('Solution')")).to_have_count(
-        len(exercises)
-    )
+    for exercise in exercises:  # and no heading has taken its id
+        expect(page.locator(f"#{exercise.name}")).to_have_text(re.compile("HintSolution$"))
+    expect(page.locator(".lessonlib-editor > pre")).to_have_count(0)  # each editor has arrived
+    assert [url for url in requests if "worker" in url] == []
     page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert serious_violations(page) == []

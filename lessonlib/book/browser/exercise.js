@@ -25,6 +25,7 @@ function showExercise(root, prepared) {
   const box = isChoice ? null : addAnswerBox(root, prepared, showResult);
   const printed = add(root, "pre", { className: "lessonlib-printed", role: "group" });
   printed.ariaLabel = "What your code printed";
+  printed.tabIndex = 0; // so that a keyboard can scroll it
   const holder = add(root, "div");
   let verdict, displayed;
 
@@ -33,9 +34,10 @@ function showExercise(root, prepared) {
     const letters = Object.keys(card.options).filter(timeOf);
     const solved = record.events(eventFor.solved)[0];
     const isSolvedSince = !isChoice && solved?.time > (shown().time ?? 0);
+    const prompt = isChoice || !checker.obstacle ? card.verdict : "";
     return {
       chosen: letters.sort((one, other) => timeOf(one) - timeOf(other)).at(-1),
-      verdict: isSolvedSince ? prepared.solved : (shown().verdict ?? card.verdict),
+      verdict: isSolvedSince ? prepared.solved : (shown().verdict ?? prompt),
       hintsSeen: shown().hintsSeen ?? 0,
     };
   }
@@ -49,7 +51,7 @@ function showExercise(root, prepared) {
   }
 
   function showResult(result) {
-    remember({ verdict: result.verdict, printed: result.printed, time: Date.now() / 1000 + 0.01 });
+    remember({ verdict: result.verdict, printed: result.printed, time: Date.now() / 1000 });
     displayed = JSON.stringify(stored());
     verdict.innerHTML = result.verdict;
     printed.textContent = result.printed ?? "";
@@ -83,7 +85,7 @@ function addAnswerBox(root, { about, eventFor, defined, stopped, starter = "" },
   const cannotCheck = `Typed answers cannot be checked, because ${checker.obstacle}.`;
   if (checker.obstacle) {
     help.textContent = `${cannotCheck} Compare yours with the solution.`;
-    button.disabled = true;
+    button.hidden = true;
   } else {
     add(help, "span", { textContent: `Ready to use: ${defined.join(", ")}. ` });
     const keys = `Shift + Enter checks.${isFunction ? " Esc, then Tab, leaves the box." : ""}`;
@@ -93,7 +95,7 @@ function addAnswerBox(root, { about, eventFor, defined, stopped, starter = "" },
   const prepare = () => checker.obstacle || checker.start(say).catch(({ message }) => say(message));
 
   async function check() {
-    if (button.disabled || button.ariaDisabled === "true") return;
+    if (checker.obstacle || button.ariaDisabled === "true") return;
     button.ariaDisabled = true;
     const timer = setTimeout(() => checker.loading || say("Running your code…"), 300);
     let problem;

@@ -83,6 +83,7 @@ const record = {
   add(fields) {
     const event = { ...fields, time: fields.time ?? Date.now() / 1000 };
     storage.set(record.keyOf(event), event);
+    return record.keyOf(event);
   },
 
   addOnce(fields) {
@@ -91,7 +92,8 @@ const record = {
 
   // In place of any earlier event with these fields.
   put(fields, more) {
-    for (const event of record.events(fields)) storage.remove(record.keyOf(event));
-    record.add({ ...fields, ...more });
+    const earlier = record.events(fields).map(record.keyOf);
+    const added = record.add({ ...fields, ...more });
+    for (const key of earlier) if (key !== added) storage.remove(key);
   },
 };

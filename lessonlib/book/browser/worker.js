@@ -10,7 +10,7 @@ let deadline = Infinity;
 // the type that browsers insist on and older servers do not know.
 self.fetch = async (address) => {
   const response = await plainFetch(address + version).catch(fail);
-  if (!response.ok) fail(`${address}: ${response.status}`);
+  if (!response?.ok) return new Promise(() => fail(`${address} is missing`)); // the page ends us
   const counter = new TransformStream({
     transform(chunk, stream) {
       postMessage({ bytes: (bytes += chunk.length) });
@@ -20,6 +20,10 @@ self.fetch = async (address) => {
   response.body.pipeTo(counter.writable).catch(fail);
   return new Response(counter.readable, { headers: { "Content-Type": "application/wasm" } });
 };
+
+// If this fails, Pyodide only logs it, and the learner would wait for ever.
+const { instantiateStreaming } = WebAssembly;
+WebAssembly.instantiateStreaming = (...parts) => instantiateStreaming(...parts).catch(fail);
 
 function fail(error) {
   postMessage({ failed: String(error).trim().split("\n").at(-1) });
@@ -40,7 +44,7 @@ async function start() {
     createPyodideModule: engine.default,
     stdin: () => null, // `input()` fails, rather than waits
   });
-  python.unpackArchive(await packages, "zip", { extractDir: python.sitePackages });
+  python.unpackArchive(await packages, "zip");
   const reply = python.runPython(`
     from functools import partial
     from lessonlib.checking.web import reply
