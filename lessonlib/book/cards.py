@@ -26,9 +26,8 @@ def exercise_html(exercise: Exercise, cell: str, definitions: dict[str, str]) ->
 
 def drills_html() -> str:
     """It opens on a drill that was made ahead, so there is one even where Python cannot run."""
-    about = WebTutor(tutor, []).new_drill([*tutor.recipes][0], OPENING_SEED) | {
-        "topics": [*tutor.recipes]
-    }
+    topics = list(tutor.recipes)
+    about = WebTutor(tutor, []).new_drill(topics[0], OPENING_SEED) | {"topics": topics}
     return _element("lessonlib-drills", "drill", about | {"defined": [*ALWAYS_DEFINED]})
 
 

@@ -117,16 +117,19 @@ def test_typing_printing_looping_and_coming_back(page, address, requests, runtim
     expect(card).to_contain_text(re.compile("Hint 1 of 2.*Solution.", re.DOTALL))
     assert [url for url in requests if "worker" in url] == []
 
-    page.context.route("**/packages.zip*", lambda route: route.abort(), times=1)
+    held = []
+    turns = [lambda route: route.abort(), held.append]
+    page.context.route("**/packages.zip*", lambda r: turns.pop(0)(r) if turns else r.continue_())
     box.tap()
     expect(card).to_contain_text("could not be loaded")
-    page.context.route("**/packages.zip*", lambda route: None)  # held, until it is unrouted
     with page.expect_request("**/packages.zip*"):
         box.fill("")
     expect(card.get_by_role("progressbar")).to_be_visible()
-    button(card, "Next hint").tap()  # which does not wait for it
+    button(card, "Next hint").tap()
     expect(card).to_contain_text("Hint 2 of 2")
-    page.context.unroute("**/packages.zip*")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
     box.focus()
     page.keyboard.type("def my_mse(y, y_hat):\nprint('<b>', len(y))\nreturn sum((y - y_hat) ** 2)")
     page.keyboard.press("Shift+Enter")

@@ -55,7 +55,8 @@ function showExercise(root, prepared) {
     displayed = JSON.stringify(stored());
     verdict.innerHTML = result.verdict;
     printed.textContent = result.printed ?? "";
-    verdict.animate({ opacity: [0.3, 1] }, 250); // or the same verdict twice would look like none
+    // Otherwise the same verdict twice would look like none.
+    verdict.animate({ transform: ["translateY(-5px)", "none"] }, 200);
   }
 
   function refresh() {
