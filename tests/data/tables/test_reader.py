@@ -182,6 +182,15 @@ def test_a_repeated_header_is_a_question():
     assert_frame_equal(skipped, TABLE)
 
 
+def test_a_row_with_values_is_not_offered_as_names():
+    assert "header=" not in doubt("id,score\n1,<5\n2,7\n3,9\n")
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_a_line_break_in_a_cell_is_a_newline(end):
+    assert read('a,b\n1,"x\ny"\n2,z\n'.replace("\n", end))["b"].tolist() == ["x\ny", "z"]
+
+
 def test_a_column_that_does_not_fit_decimal_keeps_its_own_mark():
     assert_frame_equal(read(CLEAN, decimal=","), TABLE)
 
@@ -226,6 +235,20 @@ def test_a_skipped_line_is_noted():
     assert read("a,b\n1,2\n3,4\n", skip=3).attrs["notes"] == [
         "Left out line 3 ('3 | 4'): named in skip=."
     ]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_the_index_may_be_each_row_s_line(end):
+    text = 'sep=;\nTitle\n\na;b\nx;1\n\n"y\ny";2\nz;9\nw;4\nTotal;7\n'.replace("\n", end)
+    table = read(text, skip=9, line_numbers=True)
+    assert (table.index.name, table["b"].to_dict()) == ("line", {5: 1, 7: 2, 10: 4})
+    assert_frame_equal(table.reset_index(drop=True), read(text, skip=9))
+
+
+def test_a_sheet_s_line_is_its_row_number():
+    sheet = pd.DataFrame({"a": ["x\nx", None, "y"], "b": [1, None, 2]})
+    sheet.to_excel(file := io.BytesIO(), index=False, startrow=2, engine="xlsxwriter")
+    assert ll.read_table(file, line_numbers=True)["b"].to_dict() == {4: 1, 6: 2}
 
 
 def test_one_column_settles_another():
@@ -341,6 +364,7 @@ def test_what_was_left_out_or_missing_is_printed_once(capsys, tmp_path):
     ("early", "late", "options", "expected"),
     [
         ("7", "007", {}, "007"),
+        ("7.5", ' "007"', {}, "007"),
         ("7", "+441234567890", {}, "+441234567890"),
         ("7", "12345678901234567", {}, "12345678901234567"),
         ("950", "1.200", {"decimal": ","}, 1200),
