@@ -5,14 +5,15 @@ const PARAMETER = "match";
 
 const foldAround = (passage) => passage.closest("details:not([open]) > :not(summary)")?.parentNode;
 
-// The first with the most of the words; by preference in the open, and not in code or a table.
+// The first with the most of the words; by preference in the open, a heading, or else prose.
 function bestPassage(page, words) {
   let best = null;
   let most = 0;
   for (const passage of page.querySelector("article").querySelectorAll(PASSAGES)) {
     const text = passage.textContent.toLowerCase();
     const found = words.filter((word) => new RegExp(`(^|[^\\p{L}])${word}`, "u").test(text)).length;
-    const score = 4 * found + (foldAround(passage) ? 0 : 2) + (passage.closest("pre, tr") ? 0 : 1);
+    const prominence = passage.matches("h2, h3") ? 2 : passage.closest("pre, tr") ? 0 : 1;
+    const score = 6 * found + (foldAround(passage) ? 0 : 3) + prominence;
     if (found && score > most) [best, most] = [passage, score];
   }
   return best;

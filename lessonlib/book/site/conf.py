@@ -4,7 +4,7 @@ from typing import Any
 
 from docutils import nodes  # type: ignore[import-untyped]
 
-from lessonlib import exercise_names
+from lessonlib.exercises import exercise_names
 
 project = html_title = "Regression, step by step"
 extensions = ["myst_nb", "sphinx-mathjax-offline", "sphinx.ext.githubpages"]
