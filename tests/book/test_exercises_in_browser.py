@@ -47,6 +47,15 @@ def runtime(book):
     assert is_built, "The build could not fetch the runtime."
 
 
+@pytest.fixture(scope="module")
+def pages(book):
+    """The HTML for each lesson."""
+    return {
+        lesson: BeautifulSoup((book / f"{lesson.stem}.html").read_bytes(), "html.parser")
+        for lesson in originals()
+    }
+
+
 def notebook():
     return Tutor(tutor.lessons, list(tutor.recipes.values()))
 
@@ -58,10 +67,9 @@ def check(card, text):
     return card.get_by_role("status").inner_text()
 
 
-def test_every_solution_passes(page, book, address, requests, runtime):
+def test_every_solution_passes(page, pages, address, requests, runtime):
     """The cards of all the lessons are put on one page, so that Python starts only once."""
-    pages = [BeautifulSoup(path.read_bytes(), "html.parser") for path in book.glob("[0-9]*.html")]
-    cards = [c for p in pages for c in p.select(".lessonlib-exercise, .lessonlib-drills")]
+    cards = [c for p in pages.values() for c in p.select(".lessonlib-exercise, .lessonlib-drills")]
     script = '<script src="_static/exercises.js"></script>'
     body = f'<!doctype html><meta charset="utf-8">{"".join(map(str, cards))}{script}'
     page.route("**/all.html", lambda route: route.fulfill(body=body, content_type="text/html"))
@@ -91,10 +99,9 @@ def test_every_solution_passes(page, book, address, requests, runtime):
         assert "Correct" in timed_check(drills, tutor.drill(topic, seed=7).exercise.code)[0], topic
 
 
-def test_each_name_that_a_question_says_is_defined_is_there(book):
+def test_each_name_that_a_question_says_is_defined_is_there(pages):
     promised = 0
-    for lesson in originals():
-        page = BeautifulSoup((book / f"{lesson.stem}.html").read_bytes(), "html.parser")
+    for page in pages.values():
         for card in page.select(".lessonlib-exercise"):
             question = card.find_previous("blockquote").get_text()
             names = re.findall(r"(\w+) (?:is|are) already defined", question)
@@ -256,9 +263,8 @@ def test_search_quotes_formulas_and_opens_at_the_match(page, address, requests):
 
 
 @pytest.mark.parametrize("lesson", originals(), ids=lambda path: path.stem)
-def test_each_page_offers_its_notebook_unrun_in_one_place(book, lesson):
-    page = BeautifulSoup((book / f"{lesson.stem}.html").read_bytes(), "html.parser")
-    (link,) = page.select(".lessonlib-notebook-only a[download]")
+def test_each_page_offers_its_notebook_unrun_in_one_place(book, pages, lesson):
+    (link,) = pages[lesson].select(".lessonlib-notebook-only a[download]")
     cells = nbformat.read(book / link["href"], 4).cells
     assert [cell.source for cell in cells] == [c.source for c in nbformat.read(lesson, 4).cells]
     assert not any(cell.get("outputs") for cell in cells)
