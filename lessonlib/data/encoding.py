@@ -127,6 +127,10 @@ class Encoding:
             raise ValueError(f"Column {self.name!r} must hold {wanted}, but {found}.{advice}")
 
 
+def is_text(column: Column) -> bool:
+    return column.dtype.kind == "O" and infer_dtype(column) == "string"
+
+
 def text_levels(name: str, column: Column) -> tuple[Any, ...]:
     """The different values in alphabetical order, unless two differ only in case or spacing."""
     seen: dict[str, Any] = {}

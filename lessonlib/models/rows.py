@@ -1,29 +1,20 @@
 """Choose, order and type the rows of an analysis, and keep a record of what was done."""
 
-import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from lessonlib.data.encoding import refuse_an_id, text_levels
+from lessonlib.data.encoding import is_text, refuse_an_id, text_levels
 from lessonlib.models.repeats import are_beyond_chance, number_copies
 from lessonlib.models.settings import Settings
+from lessonlib.models.time_order import TimeOrder, find_dates, in_time_order
 
 OTHER_LABELS = "anything else"
 MOST_POSSIBLE_LABELS = 5
-_PERIOD = re.compile(r"year|yr|jahr|année|an+o|año|jaar|år|rok|week|month|period", re.IGNORECASE)
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-
-
-class TimeOrder(NamedTuple):
-    """What was done to rows that are said to be in time order, where a column says otherwise."""
-
-    action: Literal["reversed", "sorted", "left"]
-    column: Hashable = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +59,7 @@ class Rows:
     def subset(self, chosen: np.ndarray) -> Self:
         # Having passed for categories among all the rows, they must not be taken for IDs in a part.
         features = self.complete.iloc[:, :-1]
-        words = [name for name, column in features.items() if _is_words(column)]
+        words = [name for name, column in features.items() if is_text(column)]
         return replace(
             self,
             complete=self.complete.astype(dict.fromkeys(words, "category")).iloc[chosen],
@@ -90,10 +81,10 @@ def choose_rows(table: pd.DataFrame, settings: Settings) -> Rows:
     if not (whole := len(positions)):
         raise ValueError(f"No row has all of these columns. The numbers missing are {missing}.")
 
-    dated_by = _dated_by(table, formula.features) if settings.ordered is None else None
+    dated_by = find_dates(table, formula.features) if settings.ordered is None else None
     ordered, time_order = bool(settings.ordered) or dated_by is not None, None
     if ordered:
-        positions, time_order = _in_time_order(positions, table, formula.features)
+        positions, time_order = in_time_order(positions, table, formula.features)
     copies = _copies(table.iloc[positions], names, settings)
     if settings.repeats == "drop" and copies is not None:
         positions, copies = positions[np.unique(copies, return_index=True)[1]], None
@@ -137,7 +128,7 @@ def _against_the_rest(target: "pd.Series[Any]", positive: Any) -> "pd.Series[Any
         raise ValueError(f"positive must be a value of {target.name!r}, such as {values[:5]}.")
     if len(values) <= 2:
         return target
-    if _is_words(target):
+    if is_text(target):
         text_levels(str(target.name), target)  # which refuses "Yes" beside "yes"
     levels = pd.Index([OTHER_LABELS, positive], dtype=object)
     return pd.Series(
@@ -166,60 +157,9 @@ def _is_labels(target: "pd.Series[Any]") -> bool:
     return len(values) == 2 or bool(is_words)
 
 
-def _is_words(column: "pd.Series[Any]") -> bool:
-    return column.dtype.kind == "O" and pd.api.types.infer_dtype(column) == "string"
-
-
 def _codes(column: "pd.Series[str]") -> list[str]:
     """Figures that were kept as text, such as 007. A fit would turn them back into numbers."""
-    if not _is_words(column):
+    if not is_text(column):
         return []
     values = column.drop_duplicates()
     return values.tolist() if pd.to_numeric(values, errors="coerce").notna().all() else []
-
-
-def _dated_by(table: pd.DataFrame, features: list[Hashable]) -> Hashable:
-    """A column of dates that is a feature, or along which the rows run, if there is one."""
-    for name, column in _times(table).items():
-        is_in_order = column.is_monotonic_increasing or column.is_monotonic_decreasing
-        if _holds_dates(column) and (name in features or is_in_order):
-            return name
-    return None
-
-
-def _in_time_order(
-    rows: np.ndarray, table: pd.DataFrame, features: list[Hashable]
-) -> tuple[np.ndarray, TimeOrder | None]:
-    times = _times(table)
-    if not times or any(column.is_monotonic_increasing for column in times.values()):
-        return rows, None
-    if any(column.is_monotonic_decreasing for column in times.values()):
-        return rows[::-1], TimeOrder("reversed")
-    # Months and weeks start again each year, so they need not be in order.
-    names = [name for name, column in times.items() if not _wraps_round(column)]
-    # A time that is not a feature may be something else, such as a date of birth.
-    if used := [name for name in names if name in features]:
-        return rows[table[used[0]].iloc[rows].argsort(kind="stable")], TimeOrder("sorted", used[0])
-    return rows, TimeOrder("left", names[0]) if names else None
-
-
-def _times(table: pd.DataFrame) -> dict[Hashable, "pd.Series[Any]"]:
-    """The columns of dates, or failing those, of numbered periods. The index counts as one."""
-    columns = [*table.items(), (table.index.name or "the index", table.index.to_series())]
-    times = [(name, column) for name, column in columns if _holds_dates(column)] or [
-        (name, column)
-        for name, column in columns
-        if column.dtype.kind in "iuf" and _PERIOD.fullmatch(str(name))
-    ]
-    return {name: column.dropna() for name, column in times if column.nunique() > 1}
-
-
-def _holds_dates(column: "pd.Series[Any]") -> bool:
-    if _is_words(column):  # as pandas reads them, and they sort as text
-        first = column.head(100).dropna()
-        return not first.empty and all(map(_ISO_DATE.match, first))
-    return pd.api.types.infer_dtype(column) in {"datetime64", "datetime", "date", "period"}
-
-
-def _wraps_round(column: "pd.Series[Any]") -> bool:
-    return column.dtype.kind in "iuf" and bool(column.max() <= 53)
