@@ -1,22 +1,26 @@
 """Write an explorer's frames to files, and give the HTML that plays them. Runs in a kernel."""
 
+import gzip
 import json
-from dataclasses import replace
-from functools import partial
+from base64 import b64encode
+from collections.abc import Iterator
+from hashlib import sha256
 from html import escape
 from itertools import count, product
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from IPython.core.getipython import get_ipython
 
-from lessonlib.widgets import Again, Explorer, Slider
-from lessonlib.widgets.controls import Control
+from lessonlib.book.thinning import thinned
+from lessonlib.widgets import Explorer
 from lessonlib.widgets.film import Film
 
-FEWEST_STOPS, MOST_SAMPLES = 3, 15
-_NOTE = "Here the later controls have fewer settings than they do in the notebook."
+# A longer reel shares more between its frames, but keeps the reader waiting for the first.
+REEL_CHARACTERS, REEL_FRAMES = 500_000, 400
+_NOTE = "Here the controls have fewer settings than they do in the notebook."
+
+Frames = list[dict[str, Any]]
 
 
 def film_explorers(site: str, lesson: str, frames_each: int) -> None:
@@ -32,24 +36,28 @@ def film_explorers(site: str, lesson: str, frames_each: int) -> None:
 
 
 def publish(explorer: Explorer, site: Path, folder: Path, frames_each: int) -> str:
-    """One file holds the whole of the first control, for one setting of the others."""
-    (site / folder).mkdir(parents=True)
+    """Its still goes in `folder`. Its scenes and reels go beside that, for any explorer to use."""
+    (site / folder).mkdir(parents=True, exist_ok=True)
+
+    def write(kind: str, content: bytes, suffix: str) -> str:
+        """A file is named for its content, so an explorer that is shown twice is stored once."""
+        path = folder.parent / f"{kind}-{sha256(content).hexdigest()[:12]}.{suffix}"
+        (site / path).write_bytes(content)
+        return path.as_posix()
+
     frame = explorer.frame()
     (site / folder / "still.png").write_bytes(frame.scene.still())
     film, opening = thinned(explorer, frames_each)
-    controls = film.describe_controls()
-    for others in product(*(range(control["count"]) for control in controls[1:])):
-        batch = film.batch([(index, *others) for index in range(controls[0]["count"])])
-        if failures := [shown["error"] for shown in batch["frames"] if "error" in shown]:
-            raise RuntimeError(failures[0])
-        for key, scene in batch["scenes"].items():
-            (site / folder / f"{key}.png").write_bytes(scene.pop("png"))
-            scene["src"] = f"{folder.as_posix()}/{key}.png"
-        # A script, since a page that is opened from a disk may not fetch data.
-        script = f"document.currentScript.deliver({json.dumps(batch, separators=(',', ':'))})"
-        (site / folder / f"batch-{'-'.join(map(str, others))}.js").write_text(script, "ascii")
-    about = film.describe(opening) | {"folder": folder.as_posix()}
-    is_thinned = controls != explorer.film.describe_controls()
+    counts = [control["count"] for control in film.describe_controls()]
+    batch = _every_frame(film, counts)
+    for scene in batch["scenes"].values():
+        scene["src"] = write("scene", scene.pop("png"), "png")
+    reels = [
+        {"first": first, "src": write("reel", _script(frames, batch), "js")}
+        for first, frames in _reels(batch, counts[0])
+    ]
+    about = film.describe(opening) | {"reels": reels}
+    is_thinned = about["controls"] != explorer.film.describe_controls()
     width, height = map(round, frame.scene.size)
     return (
         f'<div class="lessonlib-explorer" data-about="{escape(json.dumps(about))}">'
@@ -62,47 +70,38 @@ def publish(explorer: Explorer, site: Path, folder: Path, frames_each: int) -> s
     )
 
 
-def thinned(explorer: Explorer, frames_each: int) -> tuple[Film, list[int]]:
-    """The film with few enough stops to make every frame, and where its controls stand.
-
-    The first control, the switches and a quiz keep theirs. The others share what room is left, in
-    order.
-    """
-    controls, opening = dict(explorer.film.controls), list(explorer.position)
-    described = explorer.film.describe_controls()
-    counts = [about["count"] for about in described]
-    whole = [i == 0 or c["kind"] == "Switch" or bool(c["quiz"]) for i, c in enumerate(described)]
-    room = frames_each // int(np.prod(counts, where=whole))
-    for axis, (name, control) in enumerate(controls.items()):
-        if whole[axis]:
-            continue
-        has_others = not all(whole[axis + 1 :])
-        share = room // FEWEST_STOPS if has_others and room >= FEWEST_STOPS**2 else room
-        if isinstance(control, Again):
-            kept = max(min(share, MOST_SAMPLES), opening[axis] + 1)
-            controls[name] = replace(control, count=kept)
-        else:
-            stops = _spread(counts[axis], share, opening[axis])
-            controls[name], kept = _with_stops(control, stops), len(stops)
-            opening[axis] = stops.index(opening[axis])
-        room //= kept
-    return Film(controls, explorer.film.stage), opening
+def _every_frame(film: Film, counts: list[int]) -> dict[str, Any]:
+    """One batch, in which the first control changes fastest. page.js counts in the same order."""
+    batch = film.batch(position[::-1] for position in product(*map(range, counts[::-1])))
+    if failures := [shown["error"] for shown in batch["frames"] if "error" in shown]:
+        raise RuntimeError(failures[0])
+    return batch
 
 
-def _spread(stops: int, wanted: int, opening: int) -> list[int]:
-    """Evenly spaced stops, one of which is the opening one."""
-    if wanted < FEWEST_STOPS:
-        return [opening]
-    kept = np.linspace(0, stops - 1, min(wanted, stops)).round().astype(int)
-    inner = slice(None) if opening in kept else slice(1, -1)  # the ends are worth keeping
-    kept[inner][np.abs(kept[inner] - opening).argmin()] = opening
-    return sorted(kept.tolist())
+def _reels(batch: dict[str, Any], sweep: int) -> Iterator[tuple[int, Frames]]:
+    """Runs of frames, cut only between sweeps of the first control, so that it never waits."""
+    frames, first = batch["frames"], 0
+    for end in range(sweep, len(frames) + 1, sweep):
+        reel = frames[first:end]
+        size = sum(len(batch["parts"][part]) for part in _parts_in(reel))
+        if size >= REEL_CHARACTERS or len(reel) >= REEL_FRAMES or end == len(frames):
+            yield first, reel
+            first = end
 
 
-def _with_stops(slider: Control, kept: list[int]) -> Slider:
-    assert isinstance(slider, Slider)
+def _parts_in(frames: Frames) -> list[int]:
+    """Each once, and layer by layer, since gzip finds a likeness only if it is close by."""
+    layered = {(layer, part) for frame in frames for layer, part in enumerate(frame["layers"])}
+    return list(dict.fromkeys(part for _, part in sorted(layered)))
 
-    def stops(indices: list[int], /, **setting: Any) -> list[Any]:
-        return [slider.stops_for(setting)[index] for index in indices]
 
-    return replace(slider, stops=partial(stops, kept), plays=False)
+def _script(frames: Frames, batch: dict[str, Any]) -> bytes:
+    """These frames as a batch of their own. A page opened from a disk may load only a script."""
+    places = {part: place for place, part in enumerate(_parts_in(frames))}
+    reel = {
+        "frames": [frame | {"layers": [places[p] for p in frame["layers"]]} for frame in frames],
+        "scenes": {frame["scene"]: batch["scenes"][frame["scene"]] for frame in frames},
+        "parts": [batch["parts"][part] for part in places],
+    }
+    packed = gzip.compress(json.dumps(reel, separators=(",", ":")).encode(), 5, mtime=0)
+    return b'document.currentScript.deliver("%s")' % b64encode(packed)

@@ -86,4 +86,4 @@ def forecast(X: OptionalData = None, y: OptionalData = None) -> Explorer:
         return Scene(left, move, drag=Drag(left, "x"))
 
     name = "budget" if X is None else "x"
-    return Explorer(stage, x=Slider(name, stops, high + (high - low) / 18, wide=True))
+    return Explorer(stage, x=Slider(name, stops, high + (high - low) / 18, wide=True, named=[5, 6]))

@@ -77,7 +77,7 @@ def bias_variance() -> Explorer:
 
     return Explorer(
         stage,
-        degree=Slider("degree", degrees, 3),
+        degree=Slider("degree", degrees, 3, named=degrees),
         noise=Slider("noise σ", range(10, 96), 50),
         sample=Again("New samples"),
     )

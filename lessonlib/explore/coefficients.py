@@ -24,7 +24,7 @@ _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 def new_samples() -> Explorer:
     """Draw sample after sample from one market, and watch the fitted slopes pile up."""
-    sizes, edges = range(4, 61), evenly(8, 28, 0.5)
+    sizes, edges, draws = range(4, 61), evenly(8, 28, 0.5), range(1, MOST_SAMPLES + 1)
 
     def stage() -> Scene:
         left, right = board()
@@ -70,8 +70,8 @@ def new_samples() -> Explorer:
 
     return Explorer(
         stage,
-        samples=Slider("samples", range(1, MOST_SAMPLES + 1), wide=True, plays=True),
-        rows=Slider("houses", sizes, 12, wide=True),
+        samples=Slider("samples", draws, wide=True, plays=True, named=draws),
+        rows=Slider("houses", sizes, 12, wide=True, named=[48]),
         world=Again("New set of samples"),
     )
 
@@ -136,9 +136,9 @@ def bands() -> Explorer:
     return Explorer(
         stage,
         rows=Slider("houses", sizes, 8, wide=True),
-        noise=Slider("noise σ", range(5, 81), NOISE),
-        level=Slider("level", evenly(0.5, 0.99, 0.01), 0.95, format=".0%"),
-        sample=Again(),
+        noise=Slider("noise σ", range(5, 81), NOISE, named=[2 * NOISE]),
+        level=Slider("level", evenly(0.5, 0.99, 0.01), 0.95, format=".0%", named=[0.5]),
+        sample=Again(named=10),
     )
 
 

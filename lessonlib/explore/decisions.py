@@ -98,5 +98,6 @@ def threshold(X: OptionalData = None, y: OptionalData = None) -> Explorer:
 
         return Scene(first, move, drag=Drag(first, "threshold"))
 
-    slider = Slider("threshold", evenly(0, 1, 0.01), 0.5, format=".2f", wide=True)
+    stops = evenly(0, 1, 0.01)
+    slider = Slider("threshold", stops, 0.5, format=".2f", wide=True, named=stops)
     return Explorer(stage, threshold=slider)

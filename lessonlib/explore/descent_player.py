@@ -67,7 +67,7 @@ def descent_steps(X: OptionalData = None, y: OptionalData = None) -> Explorer:
 
     return Explorer(
         stage,
-        step=Slider("step", steps, wide=True, plays=True),
-        intercept=Slider("start θ₀", intercepts, 0),
-        slope=Slider("start θ₁", slopes, 0),
+        step=Slider("step", steps, wide=True, plays=True, named=[1, 2, 3, 4, 5, 200]),
+        intercept=Slider("start θ₀", intercepts, 0, named=[bowl.minimum[0]]),
+        slope=Slider("start θ₁", slopes, 0, named=[bowl.minimum[1]]),
     )

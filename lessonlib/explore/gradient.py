@@ -1,5 +1,7 @@
 """The explorer of lesson 03."""
 
+from functools import partial
+
 import numpy as np
 
 from lessonlib.explore.inputs import OptionalData, Points
@@ -74,11 +76,20 @@ def gradient_arrow(X: OptionalData = None, y: OptionalData = None) -> Explorer:
 
         return Scene(left, move, drag=Drag(left, "intercept", "slope"))
 
+    def named(rescaled: bool, side: int) -> list[float]:
+        """The star, and lesson 03's first line."""
+        return [versions[rescaled].bowl.minimum[side], (100, 10 * factor if rescaled else 10)[side]]
+
+    def slider(name: str, side: int) -> Slider:
+        return Slider(
+            name, partial(stops, side=side), opening[side], named=partial(named, side=side)
+        )
+
     opening = original.bowl.minimum + original.steepness * np.array([0.85, -0.45])
     return Explorer(
         stage,
-        slope=Slider("slope θ₁", lambda rescaled: stops(rescaled, 1), opening[1]),
-        intercept=Slider("intercept θ₀", lambda rescaled: stops(rescaled, 0), opening[0]),
+        slope=slider("slope θ₁", 1),
+        intercept=slider("intercept θ₀", 0),
         rescaled=Switch("feature", {"as given": False, operation: True}),
     )
 

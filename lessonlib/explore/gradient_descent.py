@@ -35,11 +35,15 @@ def learning_rate(
     trials = {scaled: Trials(points.x, points.y, scaled) for scaled in (False, True)}
     opening = trials[False].rates[OPENING_RATE]
     steps = [stop for stop in STEP_STOPS if gradient is None or stop <= MOST_STEPS]
+
+    def rates(standardised: bool) -> list[float]:
+        return trials[standardised].rates
+
     return Explorer(
         lambda standardised: _scene(trials[standardised], points, gradient),
-        alpha=Slider("α", lambda standardised: trials[standardised].rates, opening, "g", wide=True),
+        alpha=Slider("α", rates, opening, "g", wide=True, named=rates),
         standardised=Switch("feature", {"raw": False, "standardised": True}),
-        steps=Slider("steps", steps, 200),
+        steps=Slider("steps", steps, 200, named=[5, 10, 10_000]),
     )
 
 

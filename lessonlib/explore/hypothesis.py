@@ -61,10 +61,13 @@ def fit_by_hand(X: OptionalData = None, y: OptionalData = None) -> Explorer:
 
         return Scene(left, move)
 
+    winner = 95, 17.5  # on the houses, this line beats the computer's
     return Explorer(
         stage,
-        intercept=Slider("intercept θ₀", intercepts, best[0] + 0.5 * lift, wide=True),
-        slope=Slider("slope θ₁", slopes, best[1] - 0.6 * tilt, wide=True),
+        intercept=Slider(
+            "intercept θ₀", intercepts, best[0] + 0.5 * lift, wide=True, named=[winner[0]]
+        ),
+        slope=Slider("slope θ₁", slopes, best[1] - 0.6 * tilt, wide=True, named=[winner[1]]),
     )
 
 
@@ -145,7 +148,9 @@ def polynomial_degree(X: OptionalData = None, y: OptionalData = None) -> Explore
         return Scene(left, move)
 
     return Explorer(
-        stage, degree=Slider("degree", degrees, 1, wide=True), sample=Again("New split")
+        stage,
+        degree=Slider("degree", degrees, 1, wide=True, named=degrees),
+        sample=Again("New split", named=5),
     )
 
 

@@ -60,7 +60,12 @@ def influence(X: OptionalData = None, y: OptionalData = None) -> Explorer:
 
     return Explorer(
         stage,
-        y=Slider("its y", ys, targets.mean() + 2.5 * targets.std()),
+        y=Slider(
+            "its y",
+            ys,
+            targets.mean() + 2.5 * targets.std(),
+            named=heights(before, [x.mean(), xs[-1]]),
+        ),
         x=Slider("its x", xs, x.mean()),
     )
 

@@ -73,8 +73,8 @@ def line_likelihood(X: OptionalData = None, y: OptionalData = None) -> Explorer:
 
     return Explorer(
         stage,
-        slope=Slider("slope θ₁", slopes, best - 0.7 * reach),
-        sigma=Slider("noise σ", sigmas, 2 * typical),
+        slope=Slider("slope θ₁", slopes, best - 0.7 * reach, named=[best]),
+        sigma=Slider("noise σ", sigmas, 2 * typical, named=[typical]),
     )
 
 
@@ -134,7 +134,7 @@ def prior_width(X: OptionalData = None, y: OptionalData = None) -> Explorer:
 
     return Explorer(
         stage,
-        tau=Slider("prior τ", taus, 1.55 * error),
+        tau=Slider("prior τ", taus, 1.55 * error, named=[2]),
         copies=Slider("data ×", counts(1, 1000, 91)),
     )
 

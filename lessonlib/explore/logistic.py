@@ -89,10 +89,11 @@ def sigmoid(X: OptionalData = None, y: OptionalData = None) -> Explorer:
 
         return Scene(left, move)
 
+    best = -0.8, 1.025  # on the tumours
     return Explorer(
         stage,
-        slope=Slider("slope θ₁", slopes, 1 / x.std()),
-        intercept=Slider("intercept θ₀", evenly(-6, 6, 0.1), 1),
+        slope=Slider("slope θ₁", slopes, 1 / x.std(), named=[0, best[1]]),
+        intercept=Slider("intercept θ₀", evenly(-6, 6, 0.1), 1, named=[0, best[0]]),
     )
 
 
@@ -156,7 +157,9 @@ def boundary(X: OptionalData = None, y: OptionalData = None) -> Explorer:
 
         return Scene(left, move)
 
-    return Explorer(stage, step=Slider("step", steps, wide=True, plays=True))
+    return Explorer(
+        stage, step=Slider("step", steps, wide=True, plays=True, named=range(14))
+    )
 
 
 def _where_score_is(theta: Array, scores: Array, far: float) -> Array:

@@ -67,8 +67,8 @@ def squares(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     opening = bowl.minimum + reach * [0.45, -0.55] * [1, np.sign(points.x.mean()) or 1]
     return Explorer(
         stage,
-        slope=Slider("slope θ₁", slopes, opening[1]),
-        intercept=Slider("intercept θ₀", intercepts, opening[0]),
+        slope=Slider("slope θ₁", slopes, opening[1], named=[bowl.minimum[1]]),
+        intercept=Slider("intercept θ₀", intercepts, opening[0], named=[bowl.minimum[0]]),
     )
 
 

@@ -67,6 +67,6 @@ def collinearity() -> Explorer:
 
     return Explorer(
         stage,
-        correlation=Slider("correlation", correlations, 0.5),
-        lam=Slider("ridge λ", np.r_[0, growing(0.01, 300, 91)]),
+        correlation=Slider("correlation", correlations, 0.5, named=[0.995]),
+        lam=Slider("ridge λ", np.r_[0, growing(0.01, 300, 91)], named=[1, 4, 5]),
     )

@@ -71,9 +71,16 @@ def optimiser_race(X: OptionalData = None, y: OptionalData = None) -> Explorer:
 
     return Explorer(
         stage,
-        alpha=Slider("α", rates, bowl.rate_limit / 6, wide=True),
+        # At these named rates none diverges, then plain descent does, then momentum too.
+        alpha=Slider(
+            "α",
+            rates,
+            bowl.rate_limit / 6,
+            wide=True,
+            named=bowl.rate_limit * np.array([0.9, 1.4, 2.1]),
+        ),
         batch_size=Slider("batch size", sizes, sizes[-1]),
-        step=Slider("step", range(STEPS + 1), STEPS, plays=True),
+        step=Slider("step", range(STEPS + 1), STEPS, plays=True, named=range(0, STEPS, 10)),
     )
 
 

@@ -139,7 +139,8 @@ def noise_and_spread() -> Explorer:
 
     return Explorer(
         stage,
-        spread=Slider("spread of x", evenly(0.5, 15, 0.1), 2, format=".1f"),
-        noise=Slider("noise σ", range(1, 101), 30),
+        spread=Slider("spread of x", evenly(0.5, 15, 0.1), 2, format=".1f", named=[4]),
+        # Each named noise gives the R² of a wider spread: twice as wide, and the widest.
+        noise=Slider("noise σ", range(1, 101), 30, named=[15, 4]),
         sample=Again(),
     )

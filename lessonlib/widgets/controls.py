@@ -18,6 +18,9 @@ class Slider:
 
     `stops` may be a function of the switches that choose the scene, and must then always give as
     many stops. `wide` gives it a row of its own, and `plays` gives it Play and Step buttons.
+
+    `named` has the values that a lesson's text names or needs, and may be such a function too.
+    The web book has room for only some stops, and always keeps the nearest to each of these.
     """
 
     label: str
@@ -26,9 +29,15 @@ class Slider:
     format: str = ",.10g"
     wide: bool = False
     plays: bool = False
+    named: Stops | Callable[..., Stops] = ()
 
     def stops_for(self, setting: Setting) -> Stops:
         return self.stops(**setting) if callable(self.stops) else self.stops
+
+    def named_in(self, setting: Setting) -> set[int]:
+        """The indices of the named stops."""
+        values = self.named(**setting) if callable(self.named) else self.named
+        return {index for value in values if (index := self.index_of(value, setting)) is not None}
 
     def labels_for(self, setting: Setting) -> tuple[str, ...]:
         labels = (format(stop, self.format) for stop in self.stops_for(setting))
@@ -63,7 +72,8 @@ class Again:
     """A button that counts its presses, to seed random data. It can put one switch back, too.
 
     With `answers`, that switch's right value at each count, it is a quiz, and the page keeps the
-    score of each round.
+    score of each round. `named` is how many presses a lesson's text asks for, and the web book has
+    a new sample for each.
     """
 
     label: str = "New sample"
@@ -71,6 +81,7 @@ class Again:
     resets: str | None = None
     answers: Sequence[Any] = ()
     round_length: int = 10
+    named: int = 0
 
     def stops_for(self, setting: Setting) -> range:
         return range(self.count)

@@ -50,6 +50,10 @@ class Film:
         index = dict(zip(self.controls, position, strict=True))
         return {name: self.controls[name].stops_for({})[index[name]] for name in self._staged}
 
+    def settings(self) -> list[Setting]:
+        """The setting of each scene."""
+        return [self.setting(position) for position in self._scene_positions()]
+
     def values(self, position: Position) -> dict[str, Any]:
         setting = self.setting(position)
         stops = {
@@ -58,11 +62,9 @@ class Film:
         }
         return {name: v.item() if isinstance(v, np.generic) else v for name, v in stops.items()}
 
+    @styled()
     def frame(self, position: Position) -> Frame:
-        scene, values = self._scene(position), self.values(position)
-        with styled():
-            sentence = scene.move(**{n: values[n] for n in values if n not in self._staged})
-        return Frame(scene, sentence)
+        return self._move_to(position)
 
     def forget(self) -> None:
         """Let go of the scenes. They are built again if needed."""
@@ -70,13 +72,9 @@ class Film:
 
     def describe(self, position: Position) -> dict[str, Any]:
         """What the browser needs to draw the controls, with their labels in each scene."""
-        stops = [
-            range(len(control.stops_for({}))) if name in self._staged else [0]
-            for name, control in self.controls.items()
-        ]
         labels = {
             self._key(place): [c.labels_for(self.setting(place)) for c in self.controls.values()]
-            for place in product(*stops)
+            for place in self._scene_positions()
         }
         return {"controls": self.describe_controls(), "labels": labels, "position": list(position)}
 
@@ -99,6 +97,7 @@ class Film:
             for name, control in self.controls.items()
         ]
 
+    @styled()  # once, since it is a good part of the cost of a frame
     def batch(
         self, wanted: Iterable[Position], known: Sequence[str] = (), seconds: float = np.inf
     ) -> dict[str, Any]:
@@ -118,7 +117,7 @@ class Film:
                     if not frames:
                         self._prepare(position)
                     break
-                frame = self.frame(position)
+                frame = self._move_to(position)
                 if key not in known and key not in scenes:
                     scenes[key] = self._describe_scene(frame.scene, self.setting(position))
                 layers = [parts.setdefault(layer, len(parts)) for layer in frame.scene.layers()]
@@ -130,14 +129,24 @@ class Film:
                 break
         return {"frames": frames, "scenes": scenes, "parts": list(parts)}
 
+    def _scene_positions(self) -> Iterable[Position]:
+        stops = [
+            range(len(control.stops_for({}))) if name in self._staged else [0]
+            for name, control in self.controls.items()
+        ]
+        return product(*stops)
+
     def _key(self, position: Position) -> str:
         indices = zip(self.controls, position, strict=True)
         return "scene" + "".join(f"-{index}" for name, index in indices if name in self._staged)
 
+    def _move_to(self, position: Position) -> Frame:
+        scene, values = self._scene(position), self.values(position)
+        return Frame(scene, scene.move(**{n: values[n] for n in values if n not in self._staged}))
+
     def _scene(self, position: Position) -> Scene:
         if (key := self._key(position)) not in self._scenes:
-            with styled():
-                self._scenes[key] = self.stage(**self.setting(position))
+            self._scenes[key] = self.stage(**self.setting(position))
         return self._scenes[key]
 
     def _is_ready(self, position: Position) -> bool:

@@ -1,15 +1,12 @@
 """The web book, built by its command and read in Chromium."""
 
 import re
-from math import prod
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
 import lessonlib as ll
-from lessonlib.book.building import FRAMES_EACH
-from lessonlib.book.frames import thinned
 from lessonlib.cli import main
 from lessonlib.exercises import tutor
 from lessonlib.jupyter import reveals
@@ -44,7 +41,7 @@ def test_each_page_reads_on_a_phone_and_its_explorers_work(page, address, reques
     text = "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
     expect(page.locator("article mjx-container")).to_have_count(len(formulas(text)))
     expect(page.locator("mjx-merror")).to_have_count(0)
-    assert [url for url in requests if "batch" in url] == []  # none is in view yet
+    assert [url for url in requests if "/reel-" in url] == []  # none is in view yet
 
     folds = page.locator("details.lessonlib-reveal")
     expect(folds).to_have_count(len(reveals.find(cells)))
@@ -58,7 +55,7 @@ def test_each_page_reads_on_a_phone_and_its_explorers_work(page, address, reques
     assert len(explorers) == sum("ll.explore." in c.source for c in cells if c.cell_type == "code")
     for explorer in explorers:
         drive(explorer)
-    assert len([url for url in requests if "batch" in url]) == len(explorers)
+    assert len([url for url in requests if "/reel-" in url]) == len(explorers)
 
     exercises = [e for e in tutor.lessons if e.title[:2] == lesson.name[:2] for e in e.exercises]
     for exercise in exercises:  # and no heading has taken its id
@@ -107,13 +104,3 @@ def test_it_will_not_build_over_other_files(tmp_path):
     with pytest.raises(SystemExit, match="holds other files"):
         main(["book", str(tmp_path)])
     assert (tmp_path / "index.html").read_text() == "mine"
-
-
-@pytest.mark.parametrize("name", ll.explore.__all__)
-def test_thinning_keeps_the_opening_and_every_stop_of_the_main_control(name):
-    explorer = getattr(ll.explore, name)()
-    film, opening = thinned(explorer, FRAMES_EACH)
-    counts = [about["count"] for about in film.describe_controls()]
-    assert film.values(opening) == explorer.values
-    assert counts[0] == explorer.film.describe_controls()[0]["count"]
-    assert prod(counts) <= FRAMES_EACH

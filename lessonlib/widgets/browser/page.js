@@ -2,16 +2,25 @@
 
 const NO_REPLY = "This setting's pictures have not loaded. Check your connection, and try again.";
 
+async function unpack(base64) {
+  const gzipped = new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
+  return new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 function bringToLife(root) {
-  const { folder, ...about } = JSON.parse(root.dataset.about);
+  const { reels, ...about } = JSON.parse(root.dataset.about);
   const still = root.querySelector(".lessonlib-still");
 
-  const fetch = ({ wanted: [[, ...others]] }) =>
+  // Frames are numbered with the first control changing fastest.
+  const numberOf = (position) =>
+    position.reduceRight((number, index, axis) => number * about.controls[axis].count + index, 0);
+
+  const fetch = ({ wanted: [position] }) =>
     new Promise((resolve) => {
-      const src = `${folder}/batch-${others.join("-")}.js`;
+      const { src } = reels.findLast(({ first }) => first <= numberOf(position));
       const script = add(document.head, "script", "", { src });
       script.onload = script.onerror = () => script.remove();
-      script.deliver = (batch) => resolve([batch]);
+      script.deliver = async (packed) => resolve([await unpack(packed)]);
     });
 
   const screen = new Screen(root, about, { fetch, looksAhead: false, noReply: NO_REPLY });
