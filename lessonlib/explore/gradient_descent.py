@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lessonlib import data
-from lessonlib.explore.descent_learner import MOST_STEPS, learners_run
+from lessonlib.explore.descent_learner import MOST_STEPS, LearnersRun
 from lessonlib.explore.descent_panels import descent_panels
 from lessonlib.explore.descent_trace import Trace
 from lessonlib.explore.descent_trials import OPENING_RATE, STEP_STOPS, Trials, steps_to_draw
@@ -55,6 +55,7 @@ def _scene(trials: Trials, points: Points, gradient: Callable[..., Any] | None) 
     )
     right = Trace(panels, trials, "right", style.MODEL, "o", "-")
     theirs = Trace(panels, trials, "their", style.GREEN, "s", "--") if gradient else None
+    runs = {rate: LearnersRun(gradient, trials, rate) for rate in trials.rates} if gradient else {}
     path_note = Words(panels.map, "path note", 0.5, 0.9, backgroundcolor="white")
     line_note = Words(panels.data, "line note", 0.5, 0.9, backgroundcolor="white")
 
@@ -62,11 +63,11 @@ def _scene(trials: Trials, points: Points, gradient: Callable[..., Any] | None) 
         pointer.show(trials.rates.index(alpha), 1)
         drawn = steps_to_draw(steps)
         right.show(drawn, trials.run(alpha, drawn)[0])
-        if gradient is None or theirs is None:
+        if theirs is None:
             path_note.show("" if right.path_end.get_visible() else "descent has left the map")
             line_note.show("" if right.line.get_visible() else "the line is off the chart")
             return trials.sentence(alpha, steps, with_advice=True)
-        thetas, sentence = learners_run(gradient, trials, alpha, steps)
+        thetas, sentence = runs[alpha].after(steps)
         theirs.show(np.arange(len(thetas)), thetas)
         path_note.show(_whose(right.path_end, theirs.path_end, "run", "left the map"))
         line_note.show(_whose(right.line, theirs.line, "line", "left the chart"))

@@ -157,9 +157,7 @@ def boundary(X: OptionalData = None, y: OptionalData = None) -> Explorer:
 
         return Scene(left, move)
 
-    return Explorer(
-        stage, step=Slider("step", steps, wide=True, plays=True, named=range(14))
-    )
+    return Explorer(stage, step=Slider("step", steps, wide=True, plays=True, named=range(14)))
 
 
 def _where_score_is(theta: Array, scores: Array, far: float) -> Array:

@@ -158,3 +158,16 @@ def test_the_page_finds_each_frame_in_its_reel(page, tmp_path, monkeypatch):
             page.get_by_role("slider", name="noise").fill(str(noise))
             twin.set(sample=sample).turn(1, noise)
             expect(page.get_by_role("status")).to_have_text(repr(twin))
+
+
+def test_a_learners_gradient_takes_each_step_once_for_all_its_frames():
+    calls = []
+
+    def gradient(X, y, theta):
+        calls.append(theta)
+        return X.T @ (X @ theta - y) / len(y)
+
+    explorer = ll.explore.learning_rate(gradient=gradient)
+    opening = repr(explorer)
+    assert len({repr(explorer.set(steps=steps)) for steps in (10, 300, 100)}) == 3
+    assert (repr(explorer.set(steps=200)), len(calls)) == (opening, 300)
