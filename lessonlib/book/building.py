@@ -18,7 +18,7 @@ from lessonlib.jupyter.lessons import originals
 from lessonlib.kernel import browser_code
 from lessonlib.widgets.view import SHARED_SCRIPTS
 
-FRAMES_EACH = 800  # for an explorer
+FRAMES_EACH = 800  # for each of an explorer's controls
 SCRIPT = Path("_static", "explorers.js")
 EXERCISE_SCRIPTS = "elements.js", "storage.js", "checker.js", "exercise.js", "progress.js"
 
