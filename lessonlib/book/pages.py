@@ -23,6 +23,7 @@ def as_page(original: Path, site: Path, frames_each: int) -> NotebookNode:
         )
     arguments = str(site), original.stem, frames_each
     notebook.cells.insert(0, new_code_cell(_call("frames", f"film_explorers{arguments!r}")))
+    notebook.cells[0].source += "\n" + _call("phone", f"stack_pictures{arguments[:2]!r}")
     cells = rerun.execute(notebook, original.parent).cells[1:]
 
     for place, cell in enumerate(cells):

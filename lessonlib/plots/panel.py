@@ -1,10 +1,10 @@
 """Panels to draw on, and the chores that every plot shares."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -21,9 +21,15 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 class Panel(Axes):
     """Axes that show their whole figure when they end a cell."""
 
+    # The book sets this, to add to the HTML of each figure's image.
+    wrap_image: ClassVar[Callable[[Figure, str], str] | None] = None
+
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         figure = cast(Figure, self.figure)
-        return picture_bundle(to_png(*paint(figure)), figure, describe(figure))
+        data, metadata = picture_bundle(to_png(*paint(figure)), figure, describe(figure))
+        if Panel.wrap_image:
+            data["text/html"] = Panel.wrap_image(figure, data["text/html"])
+        return data, metadata
 
 
 def panels(columns: int = 1, rows: int = 1, *, title: str = "", **shared: Any) -> list[Axes]:

@@ -21,7 +21,7 @@ class Screen {
   //   report(position)  if it wants to know where the controls rest, a promise that it does
   //   looksAhead        whether to ask for frames before they are needed
   //   noReply           what to say while a request goes unanswered
-  constructor(root, { controls, labels, position }, host) {
+  constructor(root, { controls, labels, position, stacked }, host) {
     Object.assign(this, { controls, position, host, labelsByScene: labels });
     this.reported = String(position);
     this.backdrop = add(root, "div", "lessonlib-backdrop");
@@ -29,7 +29,7 @@ class Screen {
     this.row = add(view, "div", "lessonlib-controls");
     this.notice = add(view, "p", "lessonlib-kernel-notice", { ariaLive: "polite" });
     this.el = add(view, "div", "lessonlib-screen");
-    this.picture = new Picture(this.el);
+    this.picture = new Picture(this.el, stacked);
     this.refreshControls = addControls(this.row, this);
     this.refreshControls();
     addFullScreenButton(this.row, root, this.backdrop, view);
