@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from IPython.core.getipython import get_ipython
 
+from lessonlib.book.phone import stack_scenes
 from lessonlib.widgets import Again, Explorer, Slider
 from lessonlib.widgets.controls import Control
 from lessonlib.widgets.film import Film
@@ -49,6 +50,7 @@ def publish(explorer: Explorer, site: Path, folder: Path, frames_each: int) -> s
         script = f"document.currentScript.deliver({json.dumps(batch, separators=(',', ':'))})"
         (site / folder / f"batch-{'-'.join(map(str, others))}.js").write_text(script, "ascii")
     about = film.describe(opening) | {"folder": folder.as_posix()}
+    about["stacked"] = stack_scenes(film.scenes, site, folder.name)
     is_thinned = controls != explorer.film.describe_controls()
     width, height = map(round, frame.scene.size)
     return (

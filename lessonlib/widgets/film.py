@@ -64,6 +64,11 @@ class Film:
             sentence = scene.move(**{n: values[n] for n in values if n not in self._staged})
         return Frame(scene, sentence)
 
+    @property
+    def scenes(self) -> Mapping[str, Scene]:
+        """Those that have been built, by the keys that their frames give."""
+        return self._scenes
+
     def forget(self) -> None:
         """Let go of the scenes. They are built again if needed."""
         self._scenes.clear()
