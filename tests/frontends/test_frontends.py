@@ -3,18 +3,15 @@
 Plain `pytest` leaves this folder out. Nothing here is skipped: `.ci/run` installs what it needs.
 """
 
-import shutil
 import sys
 from contextlib import contextmanager
 
 import pytest
-from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.wait import WebDriverWait
 
 from lessonlib.jupyter import lessons
+from tests.frontends.browsers import find, firefox, until, webkit
 from tests.support import lab
 
 LESSON = "00_start_here.ipynb"
@@ -33,25 +30,6 @@ if (panel.scrollTop === top) panel.scrollTop = 0;
 """
 
 
-def program(name):
-    """Given no path, Selenium would try to download one."""
-    path = shutil.which(name)
-    assert path, f"{name} is not on PATH"
-    return path
-
-
-def firefox():
-    options = webdriver.FirefoxOptions()
-    options.add_argument("--headless")
-    return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver")))
-
-
-def webkit():
-    """It has no headless mode, so with no screen, run pytest under `xvfb-run`."""
-    service = webdriver.WebKitGTKService(program("WebKitWebDriver"))
-    return webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service)
-
-
 def jupyterlab(folder):
     return lab.running_lab(folder.parent, folder.name, "--no-browser", "--port=0")
 
@@ -61,15 +39,6 @@ def notebook(folder):
     command = sys.executable, "-m", "notebook", folder, "--no-browser", "--allow-root", "--port=0"
     with lab.running(folder.parent, *command, "--ip=127.0.0.1") as link:
         yield link.replace("/tree?", f"/notebooks/{LESSON}?")
-
-
-def until(browser, condition):
-    wait = WebDriverWait(browser, 90, 0.1, ignored_exceptions=[StaleElementReferenceException])
-    return wait.until(lambda _: condition())
-
-
-def find(browser, xpath):
-    return until(browser, lambda: browser.find_element(By.XPATH, xpath))
 
 
 def scroll_to(browser, selector):
