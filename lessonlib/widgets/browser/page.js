@@ -24,7 +24,7 @@ document.querySelectorAll(".lessonlib-explorer").forEach(bringToLife);
 
 // A keyboard can scroll a wide formula, listing or table only if it can focus it.
 function letKeyboardsScroll() {
-  for (const el of document.querySelectorAll("article :is(div, pre, mjx-container)")) {
+  for (const el of document.querySelectorAll("article :is(div, pre, table, mjx-container)")) {
     if (el.scrollWidth > el.clientWidth || el.scrollHeight > el.clientHeight) {
       if (/auto|scroll/.test(getComputedStyle(el).overflow)) el.tabIndex = 0;
     }
