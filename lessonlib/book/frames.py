@@ -12,6 +12,7 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 
+from lessonlib.book.phone import stack_scenes
 from lessonlib.book.thinning import thinned
 from lessonlib.widgets import Explorer
 from lessonlib.widgets.film import Film
@@ -57,6 +58,7 @@ def publish(explorer: Explorer, site: Path, folder: Path, frames_each: int) -> s
         for first, frames in _reels(batch, counts[0])
     ]
     about = film.describe(opening) | {"reels": reels}
+    about["stacked"] = stack_scenes(film.scenes, site, folder.name)
     is_thinned = about["controls"] != explorer.film.describe_controls()
     width, height = map(round, frame.scene.size)
     return (

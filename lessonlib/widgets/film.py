@@ -66,6 +66,11 @@ class Film:
     def frame(self, position: Position) -> Frame:
         return self._move_to(position)
 
+    @property
+    def scenes(self) -> Mapping[str, Scene]:
+        """Those that have been built, by the keys that their frames give."""
+        return self._scenes
+
     def forget(self) -> None:
         """Let go of the scenes. They are built again if needed."""
         self._scenes.clear()
