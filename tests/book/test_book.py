@@ -55,7 +55,8 @@ def test_each_page_reads_on_a_phone_and_its_explorers_work(page, address, reques
     assert len(explorers) == sum("ll.explore." in c.source for c in cells if c.cell_type == "code")
     for explorer in explorers:
         drive(explorer)
-    assert len([url for url in requests if "/reel-" in url]) == len(explorers)
+    reels = {url for url in requests if "/reel-" in url}  # two explorers may share one
+    assert bool(explorers) <= len(reels) <= len(explorers)
 
     exercises = [e for e in tutor.lessons if e.title[:2] == lesson.name[:2] for e in e.exercises]
     for exercise in exercises:  # and no heading has taken its id
