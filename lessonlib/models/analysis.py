@@ -119,23 +119,13 @@ class TableFit:
         case = {**self._typical, **given}
         inputs = read_like(pd.DataFrame([case]), self.columns.original).inputs.copy()
         for recipe in self.columns.recipes:
-            name, encoding = (
-                self.formula.features[recipe.column],
-                self.columns.encodings[recipe.column],
-            )
+            j = recipe.column
+            name = self.formula.features[j]
             with np.errstate(all="ignore"):
                 value = float(recipe.make(inputs)[0])
             if name not in given and np.isfinite(value):
-                seen = self.columns.inputs[:, recipe.column]
-                nearest = seen[
-                    np.abs(seen - value).argmin()
-                ]  # so that rounding is no extrapolation
-                value = (
-                    nearest
-                    if abs(nearest - value) <= recipe.tolerance and not recipe.is_traced
-                    else value
-                )
-                inputs[0, recipe.column], case[name] = value, encoding.decode(value)
+                value = _as_seen(value, self.columns.inputs[:, j], recipe)
+                inputs[0, j], case[name] = value, self.columns.encodings[j].decode(value)
             elif name not in given or not (recipe.is_traced or recipe.agrees(inputs)):
                 raise ValueError(self._why_not_made(recipe, value))
         return case
@@ -166,6 +156,12 @@ class TableFit:
             f"In this table {name!r} follows from {parents}, {problem}, or let a formula make the "
             'term, as in formula="y ~ a * b + I(a**2) + log(b)".'
         )
+
+
+def _as_seen(value: float, seen: Array, recipe: Recipe) -> float:
+    """The data's own value if only rounding parts them, or its edge would seem an extrapolation."""
+    nearest = float(seen[np.abs(seen - value).argmin()])
+    return nearest if abs(nearest - value) <= recipe.tolerance and not recipe.is_traced else value
 
 
 def _with_context(problem: str, rows: Rows) -> str:

@@ -234,10 +234,8 @@ def _clustered_errors(now: TableFit) -> list[Trial]:
     if now.settings.groups is not None:
         return []
     sample = sample_of(len(now.rows.complete))
-    table, residuals = (
-        now.table.iloc[now.rows.positions[sample]],
-        now.diagnosis.residuals.values[sample],
-    )
+    table = now.table.iloc[now.rows.positions[sample]]
+    residuals = now.diagnosis.residuals.values[sample]
     likeness = {
         name: _likeness(residuals, column) for name, column in table.items() if name not in used
     }
