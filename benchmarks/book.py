@@ -7,7 +7,7 @@ import numpy as np
 
 from lessonlib.checking import Choice, Function
 from lessonlib.checking.numbers import as_literal
-from lessonlib.exercises import tutor
+from lessonlib.course.current import tutor
 from tests.book.reading import serving, timed_check
 from tests.support import lab
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 import psutil
 
-from lessonlib.jupyter.lessons import originals
+from lessonlib.course import our_course
 from tests.support import lab
 
 MOVES, RERUNS = 1000, 5
@@ -62,7 +62,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("numbers", nargs="*", help="such as 04; by default, every lesson")
     numbers = parser.parse_args().numbers
-    lessons = [path for path in originals() if not numbers or path.name[:2] in numbers]
+    lessons = [path for path in our_course().notebooks if not numbers or path.name[:2] in numbers]
     with (
         TemporaryDirectory() as home,
         lab.running_lab(Path(home), "--no-browser") as link,

@@ -11,7 +11,7 @@ import pandas as pd
 
 from lessonlib.checking import Function
 from lessonlib.checking.tutor import judge
-from lessonlib.exercises import tutor
+from lessonlib.course.current import tutor
 from tests.support.audit import false_statements
 from tests.support.mutants import mutants
 

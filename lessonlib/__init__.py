@@ -10,8 +10,8 @@ from lessonlib import kernel as kernel  # it notes the starting folder, so it ca
 
 if TYPE_CHECKING:
     from lessonlib import data, explore, maths, plots
+    from lessonlib.course.current import check, drill, exercise_names, hint, progress, solution
     from lessonlib.data.tables import read_table
-    from lessonlib.exercises import check, drill, exercise_names, hint, progress, solution
     from lessonlib.models import gradient_descent
     from lessonlib.reports.analysis import analyse
     from lessonlib.reports.comparison import compare
@@ -43,19 +43,19 @@ __all__ = [
 _MODULES = {"data", "explore", "maths", "plots"}
 _HOMES = {
     "analyse": "reports.analysis",
-    "check": "exercises",
+    "check": "course.current",
     "compare": "reports.comparison",
     "diagnose": "reports.diagnosis",
-    "drill": "exercises",
-    "exercise_names": "exercises",
+    "drill": "course.current",
+    "exercise_names": "course.current",
     "fit_linear": "reports.fit",
     "fit_logistic": "reports.fit",
     "gradient_descent": "models",
-    "hint": "exercises",
+    "hint": "course.current",
     "picker": "reports.form",
-    "progress": "exercises",
+    "progress": "course.current",
     "read_table": "data.tables",
-    "solution": "exercises",
+    "solution": "course.current",
 }
 
 

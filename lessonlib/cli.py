@@ -5,55 +5,69 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
 
+from lessonlib.course import Course, load_course, our_course
 from lessonlib.jupyter import lessons
 
-DEFAULT_FOLDER = "~/regression-lessons"
+COURSE_HELP = 'the folder of a course that "lessonlib new" began; by default, our own course'
+FOLDER_HELP = "by default ~/regression-lessons, or ~/NAME-lessons for another course"
 
 
 def main(argv: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="lessonlib", description="Lessons on regression.")
-    commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser(
-        "start",
-        help="copy the lessons to your own folder and open them",
-        usage="lessonlib start [FOLDER] [JupyterLab options]",
-        description=(
-            f"Copy the lessons to FOLDER (by default {DEFAULT_FOLDER}) and open JupyterLab there. "
-            "Your edits are never overwritten. Options such as --port go to JupyterLab."
-        ),
-        allow_abbrev=False,
-    )
-    for run, default, summary in [
-        (copy, DEFAULT_FOLDER, "copy and refresh the lessons, without opening them"),
-        (fresh, DEFAULT_FOLDER, "put a clean copy of one lesson beside your own"),
-        (key, "answer-key", "write the solved notebooks, for instructors"),
-        (book, "book", "build the course as a static web site"),
-    ]:
-        command = commands.add_parser(run.__name__, help=summary, description=summary)
-        if run is fresh:
-            command.add_argument("lesson", help="its number, such as 04")
-        command.add_argument("folder", nargs="?", default=default, help=f"by default {default}")
-        command.set_defaults(run=run)
-    rerunning = commands.add_parser("rerun", help="execute and clean notebooks, for authors")
-    rerunning.add_argument("paths", nargs="+", type=Path, help="notebooks, or folders of them")
-    rerunning.set_defaults(run=rerun)
-
+    parser = make_parser()
     known, others = parser.parse_known_args(argv)
     # Otherwise a "python3" kernel that the user once installed could hide this environment's.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
     if isinstance(sys.stdout, TextIOWrapper):  # a path need not fit the terminal's encoding
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
-    if known.command == "start":
-        start(others)
-    else:
-        options = vars(parser.parse_args(argv))
-        del options["command"]
+    options = vars(known if known.run is start else parser.parse_args(argv))
+    if known.run is start:
+        options["arguments"] = others
+    try:
+        if "course" in options:
+            options["course"] = load_course(options["course"])
         options.pop("run")(**options)
+    except ValueError as error:
+        sys.exit(str(error))
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="lessonlib", description="Lessons on regression.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+
+    def command(
+        run: Callable[..., object], summary: str, *, takes_course: bool = True
+    ) -> argparse.ArgumentParser:
+        added = commands.add_parser(
+            run.__name__, help=summary, description=summary, allow_abbrev=False
+        )
+        added.set_defaults(run=run)
+        if takes_course:
+            added.add_argument("--course", metavar="FOLDER", help=COURSE_HELP)
+        return added
+
+    starting = command(start, "copy the lessons to your own folder and open them")
+    starting.usage = "lessonlib start [FOLDER] [--course FOLDER] [JupyterLab options]"
+    starting.description = (
+        f"Copy the lessons to FOLDER ({FOLDER_HELP}) and open JupyterLab there. "
+        "Your edits are never overwritten. Options such as --port go to JupyterLab."
+    )
+    copying = command(copy, "copy and refresh the lessons, without opening them")
+    copying.add_argument("folder", nargs="?", help=FOLDER_HELP)
+    cleaning = command(fresh, "put a clean copy of one lesson beside your own")
+    cleaning.add_argument("lesson", help="its number, such as 04, or its name")
+    cleaning.add_argument("folder", nargs="?", help=FOLDER_HELP)
+    solving = command(key, "write the solved notebooks, for instructors")
+    solving.add_argument("folder", nargs="?", default="answer-key", help="by default answer-key")
+    building = command(book, "build the course as a static web site")
+    building.add_argument("folder", nargs="?", default="book", help="by default book")
+    rerunning = command(rerun, "execute and clean notebooks, for authors", takes_course=False)
+    rerunning.add_argument("paths", nargs="+", type=Path, help="notebooks, or folders of them")
+    return parser
 
 
 @contextmanager
@@ -65,8 +79,10 @@ def writing_to(folder: str) -> Iterator[Path]:
     except OSError as error:
         reason = "it is a file" if path.is_file() else str(error.strerror or error).lower()
         sys.exit(f"Cannot write to {path}: {reason}. Name another folder after the command.")
-    except ValueError as error:
-        sys.exit(str(error))
+
+
+def learners_folder(folder: str | None, course: Course) -> str:
+    return folder or f"~/{course.name}-lessons"
 
 
 def command_line(*arguments: str) -> str:
@@ -75,7 +91,7 @@ def command_line(*arguments: str) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def start(arguments: list[str]) -> None:
+def start(arguments: list[str], course: Course) -> None:
     from lessonlib.jupyter import lab
 
     config, folders = lab.read_options(arguments)
@@ -84,50 +100,55 @@ def start(arguments: list[str]) -> None:
         sys.exit('Name the folder by itself after "start", and not in an option.')
     if len(folders) > 1:
         sys.exit(f"Expected one folder but got {folders}. Put quotes around a name with spaces.")
-    lab.serve(copy(folders[0] if folders else DEFAULT_FOLDER), options)
+    lab.serve(copy(folders[0] if folders else None, course), course.notebooks[0].name, options)
 
 
-def copy(folder: str) -> Path:
-    with writing_to(folder) as path:
-        changes = lessons.update(path)
+def copy(folder: str | None, course: Course) -> Path:
+    with writing_to(learners_folder(folder, course)) as path:
+        changes = lessons.update(course, path)
     counts = f"{len(changes.copied)} newly copied, {len(changes.refreshed)} refreshed"
     print(f"Your lessons are in {path} ({counts}).")
     if changes.kept:
         print("These have newer versions, but you have edited them, so they were kept:")
-        print(*(f"  {kept.name}" for kept in changes.kept), sep="\n")
-        print("To get a new one beside yours, put its number in this command:")
-        print(f"  {command_line('fresh', changes.kept[0].name[:2], str(path))}")
+        print(*(f"  {kept.relative_to(path)}" for kept in changes.kept), sep="\n")
+    kept_lessons = [lesson for lesson in course.notebooks if path / lesson.name in changes.kept]
+    if len(kept_lessons) < len(changes.kept):
+        print(
+            "To get the new version of a file that is not a lesson, rename yours and start again."
+        )
+    if kept_lessons:
+        option = [] if course is our_course() else ["--course", str(course.folder)]
+        print("To get a new lesson beside yours, put its name or number in this command:")
+        print(f"  {command_line('fresh', kept_lessons[0].stem, str(path), *option)}")
     return path
 
 
-def fresh(lesson: str, folder: str) -> None:
-    with writing_to(folder) as path:
-        print(f"The clean copy is {lessons.clean_copy(lessons.find(lesson), path)}")
+def fresh(lesson: str, folder: str | None, course: Course) -> None:
+    with writing_to(learners_folder(folder, course)) as path:
+        print(f"The clean copy is {lessons.clean_copy(course, lesson, path)}")
 
 
-def key(folder: str) -> None:
+def key(folder: str, course: Course) -> None:
     from lessonlib.jupyter.key import write_key
 
     with writing_to(folder) as path:
-        for notebook in write_key(path):
-            print(notebook)
+        print(f"Solving and running {len(course.notebooks)} lessons.")
+        print(*write_key(course, path), sep="\n")
 
 
-def book(folder: str) -> None:
+def book(folder: str, course: Course) -> None:
     from lessonlib.book import build
 
     with writing_to(folder) as path:
-        print(f"Open {build(path)}, or put its folder on any web server.")
+        print(f"Open {build(course, path)}, or put its folder on any web server.")
 
 
 def rerun(paths: list[Path]) -> None:
-    from nbclient.exceptions import CellExecutionError, CellTimeoutError
-
     from lessonlib.jupyter.rerun import rerun
 
     for path in paths:
         for notebook in sorted(path.glob("*.ipynb")) if path.is_dir() else [path]:
             try:
                 print(notebook, "updated" if rerun(notebook) else "unchanged")
-            except (CellExecutionError, CellTimeoutError, OSError, ValueError) as error:
+            except (OSError, ValueError) as error:
                 sys.exit(f"{notebook} was left as it was:\n{error}")

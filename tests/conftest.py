@@ -3,6 +3,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from lessonlib.course import our_course
 from lessonlib.jupyter import lessons
 from tests.support import lab
 
@@ -34,7 +35,7 @@ def link(server, tmp_path):
     home, link = server
     for folder in (home / "lessons", home / ".jupyter"):
         shutil.rmtree(folder, ignore_errors=True)
-    lessons.update(home / "lessons")
+    lessons.update(our_course(), home / "lessons")
     (tmp_path / "lessons").symlink_to(home / "lessons")
     yield link
     lab.shut_down_kernels(link)

@@ -27,6 +27,7 @@ LAYERS = [
     "checking",
     "explore",
     "exercises",
+    "course",
     "jupyter",
     "book",
     "cli",

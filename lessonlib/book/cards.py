@@ -7,14 +7,14 @@ from html import escape
 from typing import Any
 
 from lessonlib.checking.exercise import Exercise, Function
+from lessonlib.checking.tutor import Tutor
 from lessonlib.checking.web import ALWAYS_DEFINED, WebTutor
-from lessonlib.exercises import tutor
 
 PROGRESS = '<div class="lessonlib-progress"></div>'
 OPENING_SEED = 100  # a learner's own drills count up from 0, and the first must be a new one
 
 
-def exercise_html(exercise: Exercise, cell: str, definitions: dict[str, str]) -> str:
+def exercise_html(tutor: Tutor, exercise: Exercise, cell: str, definitions: dict[str, str]) -> str:
     """`cell` is the notebook's code for it, and `definitions` has the code for each name given."""
     about = WebTutor(tutor, []).card(exercise.name) | {
         "about": {"name": exercise.name, "definitions": "\n".join(definitions.values())},
@@ -24,7 +24,7 @@ def exercise_html(exercise: Exercise, cell: str, definitions: dict[str, str]) ->
     return _element("lessonlib-exercise", exercise.name, about)
 
 
-def drills_html() -> str:
+def drills_html(tutor: Tutor) -> str:
     """It opens on a drill that was made ahead, so there is one even where Python cannot run."""
     topics = list(tutor.recipes)
     about = WebTutor(tutor, []).new_drill(topics[0], OPENING_SEED) | {"topics": topics}

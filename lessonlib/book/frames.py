@@ -29,7 +29,7 @@ def film_explorers(site: str, lesson: str, frames_each: int) -> None:
     numbers = count(1)
 
     def display(explorer: Explorer) -> dict[str, str]:
-        folder = Path("_static", "frames", f"{lesson[:2]}-{next(numbers)}")
+        folder = Path("_static", "frames", f"{lesson}-{next(numbers)}")
         return {"text/html": publish(explorer, Path(site), folder, frames_each)}
 
     shell: Any = get_ipython()

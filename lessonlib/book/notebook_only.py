@@ -9,16 +9,31 @@ Neither mark shows in a notebook:
 import re
 from html import unescape
 from pathlib import Path
+from shutil import copy
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from lessonlib.course import Course
+
 FOLDER = "_static/notebooks"
+FILES = f"{FOLDER}/files.zip"
 _REWORDED = re.compile(r'<span data-book="([^"]*)">(?:<span>.*?</span>|.)*?</span>', re.DOTALL)
 _TASK = re.compile(r"<!-- notebook only: (.*?) -->", re.DOTALL)
 
 
-def reword(cells: list[NotebookNode], original: Path) -> None:
+def write_downloads(course: Course, handed_out: Path, site: Path) -> None:
+    (site / FOLDER).mkdir()
+    for notebook in course.notebooks:
+        copy(handed_out / notebook.name, site / FOLDER)
+    if names := course.files():
+        with ZipFile(site / FILES, "w", ZIP_DEFLATED) as archive:
+            for name in names:
+                archive.write(handed_out / name, name)
+
+
+def reword(cells: list[NotebookNode], original: Path, *, has_files: bool) -> None:
     """The box follows the first cell that has a task, or else ends the page."""
     tasks, places = [], []
     for place, cell in enumerate(cells):
@@ -29,14 +44,18 @@ def reword(cells: list[NotebookNode], original: Path) -> None:
             cell.source = _REWORDED.sub(lambda m: unescape(m[1]), _TASK.sub("", cell.source))
             if "data-book" in cell.source:
                 raise ValueError(f"{original.name} has a faulty data-book mark in:\n{cell.source}")
-    cells.insert(places[0] + 1 if places else len(cells), new_markdown_cell(_box(tasks, original)))
+    box = new_markdown_cell(_box(tasks, original, has_files))
+    cells.insert(places[0] + 1 if places else len(cells), box)
 
 
-def _box(tasks: list[str], original: Path) -> str:
+def _box(tasks: list[str], original: Path, has_files: bool) -> str:
+    files = (
+        f', and <a href="{FILES}" download>these files</a> unzipped beside it' if has_files else ""
+    )
     link = f'<a href="{FOLDER}/{original.name}" download>Download this lesson’s notebook</a>'
     opening = (
         f"{link} to edit and run the code on this page. It needs "
-        '<a href="index.html#in-jupyter">lessonlib installed</a>.'
+        f'<a href="index.html#in-jupyter">lessonlib installed</a>{files}.'
     )
     items = "".join(f"\n- {' '.join(task.split())}" for task in tasks)
     body = f"{opening} There you can also:\n{items}" if tasks else opening

@@ -9,11 +9,22 @@ const python = await loadPyodide();
 const read = (name) => new Uint8Array(readFileSync(name));
 python.unpackArchive(read("packages.zip"), "zip");
 
+python.runPython("import lessonlib.checking.web, lessonlib.course, numpy.random");
+try {
+  python.runPython(`
+from lessonlib.course.current import tutor
+[exercise.answer for exercise in tutor.exercises.values()]
+`);
+} catch (error) {
+  console.error(error.message.match(/^\w*Error: .*/gm).at(-1));
+  process.exit(3);
+}
+
 const compileArchive = python.runPython(`
 import sys
-import lessonlib.checking.web, numpy.random
 
-imported = {getattr(module, "__file__", None) for module in sys.modules.values()}
+# A course's own modules are read as files, and have no spec.
+imported = {getattr(module.__spec__, "origin", None) for module in sys.modules.values()}
 
 import marshal
 from importlib.util import MAGIC_NUMBER

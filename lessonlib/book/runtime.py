@@ -12,24 +12,34 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from lessonlib.book import downloads
+from lessonlib.course import FILE_NAME, Course, our_course
 from lessonlib.kernel import browser_code
 
 FOLDER = "_static/checker"
 _PACKAGE = Path(__file__).resolve().parents[1]
 # The parts of lessonlib that need only numpy.
-_CHECKER = ["__init__.py", "formatting.py", "kernel.py", "maths/*", "checking/*", "exercises/*"]
+_CHECKER = [
+    "__init__.py",
+    "formatting.py",
+    "kernel.py",
+    "maths/*",
+    "checking/*",
+    "exercises/*",
+    "course/*",
+]
+_COURSE_FAILED = 3  # from precompile.mjs
 _NOT_RUN = re.compile(r"/(tests|f2py|include|_examples)/|\.(pyi|pxd|a)$|/$")
 _EDITOR_IMPORT = re.compile(r'^import (?:.* from )?"(\.[^"]+)"', re.MULTILINE)
 
 
-def write_runtime(site: Path) -> dict[str, Any]:
+def write_runtime(course: Course, site: Path) -> dict[str, Any]:
     """Returns what a page needs to load it. Raises `UnavailableError` before writing anything."""
     pyodide, editor, numpy = map(
         downloads.fetch, [downloads.PYODIDE, downloads.EDITOR, downloads.NUMPY]
     )
     folder = site / FOLDER
     folder.mkdir(parents=True)
-    _write_zip(folder / "packages.zip", dict([*_numpy_files(numpy), *_checker_files()]))
+    _write_zip(folder / "packages.zip", dict([*_numpy_files(numpy), *_checker_files(course)]))
     files = dict([*_pyodide_files(pyodide), *_editor_files(editor)])
     files["worker.js"] = browser_code("lessonlib.book", "worker.js").encode()
     for name, content in files.items():
@@ -53,7 +63,14 @@ def write_runtime(site: Path) -> dict[str, Any]:
 def _precompile(folder: Path) -> None:
     """This halves the wait for a first verdict. The checker works without it."""
     command = ["node", str(Path(__file__).with_name("precompile.mjs"))]
-    if not which("node") or subprocess.run(command, cwd=folder, capture_output=True).returncode:
+    result = which("node") and subprocess.run(command, cwd=folder, capture_output=True)
+    if result and result.returncode == _COURSE_FAILED:
+        raise ValueError(
+            "The exercises do not work in a browser, where they have only Python's own modules, "
+            "numpy, lessonlib.maths, lessonlib.checking and the course's .py files.\n"
+            + result.stderr.decode(errors="replace").strip()
+        )
+    if not result or result.returncode:
         print("Node.js is missing or too old to precompile the checker, so it will start slowly.")
 
 
@@ -91,10 +108,14 @@ def _numpy_files(path: Path) -> Iterator[tuple[str, bytes]]:
         yield from ((n, wheel.read(n)) for n in wheel.namelist() if not _NOT_RUN.search(n))
 
 
-def _checker_files() -> Iterator[tuple[str, bytes]]:
+def _checker_files(course: Course) -> Iterator[tuple[str, bytes]]:
     for path in sorted(path for pattern in _CHECKER for path in _PACKAGE.glob(pattern)):
         if path.suffix == ".py":
             yield path.relative_to(_PACKAGE.parent).as_posix(), path.read_bytes()
+    yield f"lessonlib/notebooks/{FILE_NAME}", (our_course().folder / FILE_NAME).read_bytes()
+    for name in course.files():  # the worker starts beside these, as a learner's kernel does
+        if name.suffix in {".py", ".toml"}:
+            yield name.as_posix(), (course.folder / name).read_bytes()
 
 
 def _write_zip(path: Path, files: dict[str, bytes]) -> None:

@@ -32,6 +32,7 @@ class Drill:
     seed: int
     question: str
     exercise: Number
+    tutor_name: str
     is_resumed: bool = False
 
     def __repr__(self) -> str:
@@ -41,12 +42,14 @@ class Drill:
         return self._note()._repr_html_()
 
     def _note(self) -> Note:
-        again = f'To get this one again: `ll.drill("{self.topic}", seed={self.seed})`'
+        again = (
+            f'To get this one again: `{self.tutor_name}.drill("{self.topic}", seed={self.seed})`'
+        )
         resumed = "This is the drill that you had last. Run the cell again for a new one. "
         return Note("Drill.", f"{self.question}\n\n{resumed if self.is_resumed else ''}{again}")
 
 
-def make_drill(recipe: Recipe, source: Function, seed: int) -> Drill:
+def make_drill(recipe: Recipe, source: Function, seed: int, tutor_name: str) -> Drill:
     rng = np.random.default_rng(seed)
     # Of a few draws, the one that tells the most mistakes apart.
     draws = [recipe.numbers(rng) for _ in range(3)]
@@ -61,7 +64,7 @@ def make_drill(recipe: Recipe, source: Function, seed: int) -> Drill:
         mistakes=mistakes,
     )
     question = recipe.question.format(**dict(zip(source.parameters, texts, strict=True)))
-    return Drill(recipe.topic, seed, question, exercise)
+    return Drill(recipe.topic, seed, question, exercise, tutor_name)
 
 
 def owed(

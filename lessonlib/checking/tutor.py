@@ -1,7 +1,7 @@
 """What a learner calls: check, hint, solution, progress and drill."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections import ChainMap, Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import partial
@@ -51,9 +51,24 @@ def judge(exercise: Exercise, answer: Any) -> Verdict:
     return judge_number(exercise, answer)
 
 
+def require_correct(exercise: Exercise, answer: Any) -> None:
+    """For an autograder's test: fail with the mistake named, and record nothing."""
+    if not (verdict := judge(exercise, answer)):
+        raise AssertionError(f"{verdict.mistake or verdict.status}: {verdict.message}")
+
+
 class Tutor:
-    def __init__(self, lessons: Sequence[Lesson], recipes: Sequence[Recipe]) -> None:
-        self.lessons = lessons
+    """`called` is its name in the learner's code. It checks `others` too, but never sets them."""
+
+    def __init__(
+        self,
+        lessons: Sequence[Lesson],
+        recipes: Sequence[Recipe] = (),
+        *,
+        called: str = "tutor",
+        others: Mapping[str, Exercise] | None = None,
+    ) -> None:
+        self.lessons, self.called, self.others = lessons, called, dict(others or {})
         self.exercises = {e.name: e for lesson in lessons for e in lesson.exercises}
         self.recipes = {recipe.topic: recipe for recipe in recipes}
         self.store = Store()
@@ -69,14 +84,14 @@ class Tutor:
 
     def check(self, name: str | Drill, answer: Any = ...) -> VerdictWithCard:
         """Judge an answer to an exercise or a drill, and record how it went."""
-        exercise = self._find(name)
+        exercise = self.find(name)
         verdict, problem = judge(exercise, answer), None
         if verdict.status != "unattempted":
             verdict, problem = self._record_attempt(name, answer, verdict)
         advice = ""
         if not verdict and verdict.mistake is None:
             gap = "\n\n" if "\n" in verdict.message else " "
-            advice = f"{gap}For help, run `ll.hint({_as_argument(name)})`."
+            advice = f"{gap}For help, run `{self.called}.hint({_as_argument(name)})`."
         warning = f"\n\n{problem}" if problem else ""
         card = Card(
             exercise,
@@ -90,20 +105,20 @@ class Tutor:
 
     def hint(self, name: str | Drill) -> Note:
         """The next hint, after any that you have already seen."""
-        exercise = self._find(name)
+        exercise = self.find(name)
         stage = min(self._hints_given[exercise] + 1, len(exercise.hints))
         self._record_action(name, {"hints": stage})
         more = (
             "Run this again for another hint."
             if stage < len(exercise.hints)
-            else f"For the whole answer, run `ll.solution({_as_argument(name)})`."
+            else f"For the whole answer, run `{self.called}.solution({_as_argument(name)})`."
         )
         hints = " ".join(exercise.hints[:stage])
         return Note(f"Hint {stage} of {len(exercise.hints)}.", f"{hints}\n\n{more}")
 
     def solution(self, name: str | Drill) -> Note:
         """The worked solution, with the code that the checker itself runs."""
-        exercise = self._find(name)
+        exercise = self.find(name)
         self._record_action(name, {"solution": True})
         return worked_solution(exercise)
 
@@ -117,7 +132,8 @@ class Tutor:
         With a seed, the question is the same for everyone, every time. After a restart, a cell
         first gives the drill that it gave last, since its answer may still be in the notebook.
         """
-        topics = list(self.recipes)
+        if not (topics := list(self.recipes)):
+            raise ValueError("This course has no drills.")
         if seed is not None and (not isinstance(seed, int) or seed < 0):
             raise ValueError(f"seed must be a whole number from 0 up, not {seed!r}.")
         if topic is not None:
@@ -144,14 +160,14 @@ class Tutor:
     def event_for(self, name: str | Drill, action: Action) -> Event:
         """How an action on a card stands in the record."""
         if "chose" in action:
-            verdict = judge(self._find(name), action["chose"])
+            verdict = judge(self.find(name), action["chose"])
             return _event(name, verdict.status, verdict.mistake)
         return _event(name, "hint" if "hints" in action else "solution")
 
     def _make_drill(self, topic: str, seed: int) -> Drill:
         source = self.exercises[topic]
         assert isinstance(source, Function)
-        return drills.make_drill(self.recipes[topic], source, seed)
+        return drills.make_drill(self.recipes[topic], source, seed, self.called)
 
     def _place_of_draw(self) -> str | None:
         """The running cell, and which of its drills this is."""
@@ -179,7 +195,7 @@ class Tutor:
 
     def _record_action(self, name: str | Drill, action: Action) -> str | None:
         if "hints" in action:
-            self._hints_given[self._find(name)] = action["hints"]
+            self._hints_given[self.find(name)] = action["hints"]
         event = self.event_for(name, action)
         return self.store.add(event) if "chose" in action else self._record_once(event)
 
@@ -198,11 +214,12 @@ class Tutor:
         tried = [e for e in self.store.read().events if e.name == exercise.name and e.is_attempt]
         return options.get(tried[-1].mistake) if tried else None
 
-    def _find(self, name: str | Drill) -> Exercise:
+    def find(self, name: str | Drill) -> Exercise:
         if isinstance(name, Drill):
             return name.exercise
-        _require_known(name, self.exercises, "exercise")
-        return self.exercises[name]
+        known = ChainMap(self.exercises, self.others)
+        _require_known(name, known, "exercise")
+        return known[name]
 
 
 def _event(name: str | Drill, status: str, mistake: str | None = None) -> Event:
@@ -219,5 +236,6 @@ def _require_known(name: object, names: Collection[str], kind: str) -> None:
     if not isinstance(name, str):
         raise TypeError(f"The {kind}'s name comes first, in quotes; got {type(name).__name__}.")
     if name not in names:
-        (nearest,) = get_close_matches(name.lower().replace("_", "-"), names, n=1, cutoff=0)
-        raise ValueError(f"There is no {kind} named {name!r}. Did you mean {nearest!r}?")
+        nearest = get_close_matches(name.lower().replace("_", "-"), names, n=1, cutoff=0)
+        guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
+        raise ValueError(f"There is no {kind} named {name!r}.{guess}")

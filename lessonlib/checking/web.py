@@ -44,7 +44,7 @@ class WebTutor(Tutor):
     store: MemoryStore
 
     def __init__(self, course: Tutor, record: list[str]) -> None:
-        super().__init__(course.lessons, list(course.recipes.values()))
+        super().__init__(course.lessons, list(course.recipes.values()), others=course.others)
         self.store = MemoryStore(record)
 
     def card(self, name: str | Drill) -> Json:
@@ -70,7 +70,7 @@ class WebTutor(Tutor):
     ) -> Json:
         """Judge what was typed for an exercise; or, with a seed, for the drill on that topic."""
         question = name if seed is None else self.drill(name, seed)
-        exercise, printed = self._find(question), typed.Printed()
+        exercise, printed = self.find(question), typed.Printed()
         namespace: dict[str, Any] = {"__name__": "__main__"}
         exec("\n".join([*ALWAYS_DEFINED.values(), definitions]), namespace)
         answer, verdict = typed.run(exercise, text, namespace, printed)

@@ -24,12 +24,28 @@ def require_writable(folder: Path) -> None:
         pass
 
 
-def replace_text(path: Path, text: str) -> None:
+def replace_file(path: Path, content: bytes) -> None:
     """A full disk or a kill leaves the old file as it was. A link and the permissions are kept."""
     path = path.resolve()
     with _scratch_file(path.parent) as temporary:
         if path.exists():
             path.open("ab").close()  # replacing would pass over a read-only file
             copymode(path, temporary)
-        temporary.write_text(text, encoding="utf-8", newline="\n")
+        temporary.write_bytes(content)
         temporary.replace(path)
+
+
+def create_file(path: Path, content: bytes) -> bool:
+    """Write a new file, unless the name is taken."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        file = path.open("xb")
+    except FileExistsError:
+        return False
+    try:
+        with file:
+            file.write(content)
+    except BaseException:
+        path.unlink()  # half a file would pass for the learner's own ever after
+        raise
+    return True

@@ -10,7 +10,7 @@ from traitlets.config import Config
 from traitlets.config.loader import KVArgParseConfigLoader
 
 from lessonlib.checking.store import FOLDER_NAME, FOLDER_VARIABLE
-from lessonlib.jupyter.lessons import originals
+from lessonlib.course import COURSE_VARIABLE, FILE_NAME
 
 LOOPBACK = "127.0.0.1"
 
@@ -21,7 +21,7 @@ def read_options(arguments: list[str]) -> tuple[Config, list[str]]:
     return loader.load_config(), loader.extra_args
 
 
-def serve(folder: Path, options: list[str]) -> None:
+def serve(folder: Path, first_lesson: str, options: list[str]) -> None:
     """Run JupyterLab in `folder` until it is stopped.
 
     No configuration file can open the server to others. Only the learner's own `options` can.
@@ -34,13 +34,15 @@ def serve(folder: Path, options: list[str]) -> None:
         "IdentityProvider.token": token,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",  # the usual one asks a package registry for a list
-        "LabApp.default_url": f"/lab/tree/{originals()[0].name}",
+        "LabApp.default_url": f"/lab/tree/{first_lesson}",
         "LabApp.app_settings_dir": Path(__file__).with_name("settings"),
     }
     # Jupyter takes several of these under more than one class, so compare the setting's name alone.
     chosen = {name for section in read_options(options)[0].values() for name in section}
     arguments = [f"--{key}={v}" for key, v in defaults.items() if key.split(".")[1] not in chosen]
-    os.environ.setdefault(FOLDER_VARIABLE, str(folder / FOLDER_NAME))  # wherever a notebook moves
+    # These two hold wherever a notebook is moved.
+    os.environ.setdefault(FOLDER_VARIABLE, str(folder / FOLDER_NAME))
+    os.environ[COURSE_VARIABLE] = str(folder) if (folder / FILE_NAME).is_file() else ""
 
     class PrivateServer(ServerApp):
         def init_httpserver(self) -> None:

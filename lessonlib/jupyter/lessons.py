@@ -1,83 +1,110 @@
-"""Where the lessons are, and keeping a learner's own copies of them."""
+"""Hand out a course, and keep a learner's own copies of it up to date."""
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from lessonlib.jupyter.files import replace_text, require_writable
+from lessonlib.course import FILE_NAME, Course
+from lessonlib.course.loading import read_settings
+from lessonlib.jupyter.files import create_file, replace_file, require_writable
+from lessonlib.jupyter.links import linked
 
-_PACKAGE = Path(__file__).resolve().parents[1]
+# The fingerprints of the other files as given, since only a notebook can carry its own.
+STAMPS = ".lessonlib-given.json"
 
 
 @dataclass
 class Changes:
-    """`kept` are the copies with the learner's edits, of lessons that have a newer version."""
+    """`kept` are the copies with the learner's edits, of files that have a newer version."""
 
     copied: list[Path] = field(default_factory=list)
     refreshed: list[Path] = field(default_factory=list)
     kept: list[Path] = field(default_factory=list)
 
 
-def originals() -> list[Path]:
-    """The notebooks in course order: inside the package if installed, beside it in a checkout."""
-    packaged = _PACKAGE / "notebooks"
-    folder = packaged if packaged.is_dir() else _PACKAGE.parent / "notebooks"
-    return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
-
-
-def find(lesson: str) -> Path:
-    """The original for a number such as 4 or 04, or for a file's name."""
-    for original in originals():
-        if original.name[:2] == Path(lesson).name.split("_")[0].zfill(2):
-            return original
-    raise ValueError(f"There is no lesson {lesson!r}. They run from 00 to {original.name[:2]}.")
-
-
 def fingerprint(notebook: dict[str, Any]) -> str:
     """Of what is written in the cells. Running them, which can add a blank one, changes nothing."""
     cells = [(cell["cell_type"], "".join(cell["source"])) for cell in notebook["cells"]]
-    return sha256(json.dumps([cell for cell in cells if cell[1].strip()]).encode()).hexdigest()[:16]
+    return _digest(json.dumps([cell for cell in cells if cell[1].strip()]).encode())
 
 
-def update(folder: Path) -> Changes:
-    """Copy the missing lessons, and refresh the untouched ones. Raises OSError if unwritable."""
-    folder.mkdir(parents=True, exist_ok=True)
-    require_writable(folder)  # with nothing to copy, work could still not be saved
-    changes = Changes()
-    for original in originals():
-        copy, latest = folder / original.name, _stamped(original)
-        if _create(copy, latest):
-            changes.copied.append(copy)
-            continue
-        stamped, present = _history(copy)
-        if fingerprint(latest) in {stamped, present}:
-            continue
-        if present and stamped == present and _is_ours_to_replace(copy):
-            replace_text(copy, _as_text(latest))
-            changes.refreshed.append(copy)
-        else:
-            changes.kept.append(copy)
+def update(course: Course, folder: Path) -> Changes:
+    """Copy what is missing, and refresh what is untouched. Raises OSError if unwritable."""
+    notebooks = {original.name: _stamped(course, original) for original in course.notebooks}
+    changes = update_files(course, folder)
+    for name, latest in notebooks.items():
+        history = _history(folder / name)
+        _offer(folder / name, _as_bytes(latest), fingerprint(latest), history, changes)
     return changes
 
 
-def clean_copy(original: Path, folder: Path) -> Path:
-    """A new copy of one lesson, under a name that nothing in `folder` has."""
+def update_files(course: Course, folder: Path) -> Changes:
+    """Only the files that go beside the notebooks."""
+    names, changes = course.files(), Changes()
     folder.mkdir(parents=True, exist_ok=True)
+    require_writable(folder)  # with nothing to copy, work could still not be saved
+    if (folder / FILE_NAME).exists() and (held := read_settings(folder))["name"] != course.name:
+        raise ValueError(
+            f"{folder} holds another course, {held['title']}. Name another folder, or give that "
+            "course's own folder after --course."
+        )
+    stamps = _read_stamps(folder / STAMPS)
+    for name in names:
+        copy, content = folder / name, (course.folder / name).read_bytes()
+        latest, present = _digest(content), _digest(copy.read_bytes()) if copy.is_file() else None
+        given = stamps.get(name.as_posix())
+        if _offer(copy, content, latest, (given, present), changes) and given != latest:
+            stamps[name.as_posix()] = latest
+            replace_file(folder / STAMPS, json.dumps(stamps, indent=1).encode())
+    return changes
+
+
+@contextmanager
+def scratch_copy(course: Course) -> Iterator[Path]:
+    """A folder like a learner's, for running the lessons in."""
+    with TemporaryDirectory() as folder:
+        update(course, Path(folder))
+        yield Path(folder)
+
+
+def clean_copy(course: Course, lesson: str, folder: Path) -> Path:
+    """A new copy of one lesson, under a name that nothing in `folder` has."""
+    original = course.chapter(lesson).notebook
+    content = _as_bytes(_stamped(course, original))
+    if course.files():
+        update_files(course, folder)
     names = (f"{original.stem}_clean{n if n > 1 else ''}.ipynb" for n in count(1))
-    return next(folder / name for name in names if _create(folder / name, _stamped(original)))
+    return next(folder / name for name in names if create_file(folder / name, content))
 
 
-def _is_ours_to_replace(copy: Path) -> bool:
-    return not copy.is_symlink() and os.access(copy, os.W_OK)
+def _offer(
+    copy: Path, content: bytes, latest: str, history: tuple[str | None, str | None], to: Changes
+) -> bool:
+    """Write `content` unless that would lose anything. Says whether the copy now stems from it."""
+    given, present = history
+    if create_file(copy, content):
+        to.copied.append(copy)
+    elif latest in history:
+        pass
+    elif present and given == present and not copy.is_symlink() and os.access(copy, os.W_OK):
+        replace_file(copy, content)
+        to.refreshed.append(copy)
+    else:
+        to.kept.append(copy)
+        return False
+    return True
 
 
-def _stamped(original: Path) -> dict[str, Any]:
+def _stamped(course: Course, original: Path) -> dict[str, Any]:
     """A learner's copy. It is unrun, since old outputs would suggest that its names are defined."""
-    notebook: dict[str, Any] = json.loads(original.read_bytes())
+    notebook = linked(course, original)
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
@@ -95,20 +122,16 @@ def _history(copy: Path) -> tuple[str | None, str | None]:
         return None, None  # whatever it is, it is the learner's
 
 
-def _as_text(notebook: dict[str, Any]) -> str:
-    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+def _read_stamps(path: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}  # so every file that differs is kept
 
 
-def _create(path: Path, notebook: dict[str, Any]) -> bool:
-    """Write a new file, unless the name is taken."""
-    try:
-        file = path.open("xb")
-    except FileExistsError:
-        return False
-    try:
-        with file:
-            file.write(_as_text(notebook).encode())
-    except BaseException:
-        path.unlink()  # half a lesson would pass for the learner's own file ever after
-        raise
-    return True
+def _digest(content: bytes) -> str:
+    return sha256(content).hexdigest()[:16]
+
+
+def _as_bytes(notebook: dict[str, Any]) -> bytes:
+    return f"{json.dumps(notebook, indent=1, ensure_ascii=False)}\n".encode()

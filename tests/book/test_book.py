@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 
 import lessonlib as ll
 from lessonlib.cli import main
-from lessonlib.exercises import tutor
+from lessonlib.course import our_course
+from lessonlib.course.current import tutor
 from lessonlib.jupyter import reveals
-from lessonlib.jupyter.lessons import originals
 from tests.book.reading import serious_violations
 from tests.support.fullscreen import assert_fills_the_screen
 from tests.support.prose import formulas
@@ -33,7 +33,7 @@ def drive(explorer):
     expect(explorer.locator(".lessonlib-overlay path").first).to_be_attached()
 
 
-@pytest.mark.parametrize("lesson", originals(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", our_course().notebooks, ids=lambda path: path.stem)
 def test_each_page_reads_on_a_phone_and_its_explorers_work(page, address, requests, lesson):
     cells = nbformat.read(lesson, 4).cells
     page.set_viewport_size(PHONE)

@@ -50,9 +50,11 @@ def test_marked_wording_is_changed_and_tasks_gather_in_one_box():
         "End.<!-- notebook only: Upload\na file. -->",
     ]
     cells = [new_markdown_cell(source) for source in sources]
-    notebook_only.reword(cells, Path("01_a.ipynb"))
+    notebook_only.reword(cells, Path("01_a.ipynb"), has_files=False)
     first, second, box, last = (cell.source for cell in cells)
     assert (first, second, last) == ("Try these.", "Look.", "End.")
     assert "\n- Edit the code.\n- Upload a file.\n" in box
     with pytest.raises(ValueError, match=r"01_a\.ipynb has a faulty"):
-        notebook_only.reword([new_markdown_cell('<span data-book="">open')], Path("01_a.ipynb"))
+        notebook_only.reword(
+            [new_markdown_cell('<span data-book="">open')], Path("01_a.ipynb"), has_files=False
+        )

@@ -12,9 +12,9 @@ from playwright.sync_api import expect
 from lessonlib.book import building
 from lessonlib.checking import Choice, Tutor
 from lessonlib.checking.store import read_file
-from lessonlib.exercises import tutor
+from lessonlib.course import our_course
+from lessonlib.course.current import tutor
 from lessonlib.jupyter import reveals
-from lessonlib.jupyter.lessons import originals
 from tests.book.reading import button, serious_violations, timed_check
 from tests.support import lab
 
@@ -52,7 +52,7 @@ def pages(book):
     """The HTML for each lesson."""
     return {
         lesson: BeautifulSoup((book / f"{lesson.stem}.html").read_bytes(), "html.parser")
-        for lesson in originals()
+        for lesson in our_course().notebooks
     }
 
 
@@ -251,7 +251,7 @@ def test_search_quotes_formulas_and_opens_at_the_match(page, address, requests):
     expect(page.locator("article mjx-container").last).to_be_attached()
     expect(page.get_by_text("holds the second derivatives")).to_be_in_viewport()
 
-    cells = nbformat.read(originals()[0], 4).cells
+    cells = nbformat.read(our_course().notebooks[0], 4).cells
     label, hidden = reveals.find(cells)[0]
     page.goto(
         f"{address}search.html?q={'+'.join(re.findall('[a-z]{4,}', cells[hidden[0]].source))}"
@@ -262,7 +262,7 @@ def test_search_quotes_formulas_and_opens_at_the_match(page, address, requests):
     expect(page.locator("details:not([open])")).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("lesson", originals(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("lesson", our_course().notebooks, ids=lambda path: path.stem)
 def test_each_page_offers_its_notebook_unrun_in_one_place(book, pages, lesson):
     (link,) = pages[lesson].select(".lessonlib-notebook-only a[download]")
     cells = nbformat.read(book / link["href"], 4).cells

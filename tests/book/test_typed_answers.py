@@ -8,7 +8,7 @@ import pytest
 
 from lessonlib.checking import Tutor, web
 from lessonlib.checking.store import FOLDER_VARIABLE, read_file
-from lessonlib.exercises import tutor
+from lessonlib.course.current import tutor
 
 MSE = "def my_mse(y, y_hat):\n    return np.mean((y - y_hat) ** 2)\n"
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import lessonlib as ll
 from lessonlib import maths
 from lessonlib.checking.tutor import Tutor, judge
-from lessonlib.exercises import tutor
+from lessonlib.course.current import tutor
 
 n = 5  # stand-ins for a notebook's variables
 leftover = np.arange(5.0)

@@ -6,7 +6,7 @@ import pytest
 from lessonlib.checking import Function
 from lessonlib.checking.tutor import judge
 from lessonlib.checking.verdicts import Verdict
-from lessonlib.exercises import tutor
+from lessonlib.course.current import tutor
 from tests.support.audit import false_statements
 from tests.support.mutants import mutants
 

@@ -11,7 +11,8 @@ import lessonlib as ll
 from lessonlib.checking import Tutor
 from lessonlib.checking.drills import owed
 from lessonlib.checking.store import FOLDER_NAME, FOLDER_VARIABLE, OFF, Event, Store
-from lessonlib.exercises import review, tutor
+from lessonlib.course.current import tutor
+from lessonlib.exercises import review
 
 # As the first release wrote it. Every later one must read this whole.
 VERSION_1 = """\
@@ -35,7 +36,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def kernel():
-    return Tutor(tutor.lessons, review.RECIPES)
+    return Tutor(tutor.lessons, list(tutor.recipes.values()), called="ll")
 
 
 def test_the_tests_keep_no_progress():
@@ -220,7 +221,7 @@ def test_an_unwritable_store_blocks_nothing_and_catches_up_later(folder):
 
 
 def test_drills_are_fresh_each_time_and_repeatable_with_a_seed(folder):
-    drills = [kernel().drill() for _ in range(2 * len(review.RECIPES))]
+    drills = [kernel().drill() for _ in range(2 * len(tutor.recipes))]
     assert len({drill.question for drill in drills}) == len(drills)
     assert {drill.topic for drill in drills} == set(tutor.recipes)
     assert repr(ll.drill(drills[5].topic, seed=drills[5].seed)) == repr(drills[5])

@@ -23,15 +23,14 @@ import lessonlib as ll
 from lessonlib import maths
 from lessonlib.checking import Choice, Function, Number
 from lessonlib.checking.numbers import as_numbers
-from lessonlib.exercises import tutor
-from lessonlib.jupyter import key
-from lessonlib.jupyter.lessons import originals
+from lessonlib.course import our_course
+from lessonlib.course.current import tutor
 from tests.support import prose
 from tests.support.names import names_needed_and_bound
 from tests.support.oracles import exact_least_squares
 
 EXERCISES = tutor.exercises
-NOTEBOOKS = {path.name[:2]: nbformat.read(path, as_version=4) for path in originals()}
+NOTEBOOKS = {path.name[:2]: nbformat.read(path, as_version=4) for path in our_course().notebooks}
 ASKED = re.compile(r'^ll\.check\("([\w-]+)"', re.MULTILINE)
 area, price = ll.data.houses()
 ads = ll.fit_linear(*ll.data.ads())
@@ -258,7 +257,7 @@ class TestEachLesson:
     def test_each_solution_passes_in_its_place_and_overwrites_nothing_needed_later(self, lesson):
         is_from_solution = {}
         for cell in (c for c in NOTEBOOKS[lesson.title[:2]].cells if c.cell_type == "code"):
-            exercise = key.exercise_in(cell)
+            exercise = our_course().exercise_in(cell)
             needed, bound = names_needed_and_bound(exercise.code if exercise else cell.source)
             assert [name for name in needed if is_from_solution.get(name)] == []
             if exercise:

@@ -5,9 +5,8 @@ from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
 
 from lessonlib.book import building
-from lessonlib.book.pages import as_page
-from lessonlib.exercises import tutor
-from lessonlib.jupyter import rerun
+from lessonlib.course import FILE_NAME, load_course
+from lessonlib.course.current import tutor
 from tests.book.reading import serving
 from tests.frontends.browsers import find, firefox, until, webkit
 
@@ -16,20 +15,12 @@ LESSON = "01_hypothesis"
 
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
-    """Of a book with one lesson. The others keep their titles, since that one links to them."""
-
-    def page_or_title(original, *arguments):
-        if original.stem == LESSON:
-            return as_page(original, *arguments)
-        notebook = rerun.read(original)
-        del notebook.cells[1:]
-        return notebook
-
-    book = tmp_path_factory.mktemp("site") / "book"
+    """Of a book with one lesson."""
+    course, book = tmp_path_factory.mktemp("course"), tmp_path_factory.mktemp("site") / "book"
+    (course / FILE_NAME).write_text(f'name = "one"\ntitle = "One"\nlessons = ["{LESSON}"]')
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(building, "as_page", page_or_title)
         patch.setattr(building, "FRAMES_EACH", 150)
-        building.build(book)
+        building.build(load_course(course), book)
     with serving(book) as address:
         yield address
 

@@ -10,6 +10,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
+from lessonlib.course import our_course
 from lessonlib.jupyter import lessons
 from tests.frontends.browsers import find, firefox, until, webkit
 from tests.support import lab
@@ -59,7 +60,7 @@ def run_all(browser):
     ("server", "open_browser"), [(jupyterlab, firefox), (jupyterlab, webkit), (notebook, firefox)]
 )
 def test_start_slider_and_check(server, open_browser, tmp_path):
-    lessons.update(folder := tmp_path / "lessons")
+    lessons.update(our_course(), folder := tmp_path / "lessons")
     unanswered = (folder / LESSON).read_text("utf-8")
     answered = unanswered.replace(r"\"first-price\", ...", r"\"first-price\", 5")
     (folder / LESSON).write_text(answered, "utf-8")

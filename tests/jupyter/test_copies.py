@@ -1,19 +1,21 @@
 """A learner's copies of the lessons, through upgrades."""
 
-import json
 import os
 import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
+from pathlib import Path
 
 import nbformat
 import pytest
 
 from lessonlib.cli import main
-from lessonlib.jupyter import key, lessons
+from lessonlib.course import our_course
+from lessonlib.jupyter import lessons
 
-ORIGINALS = lessons.originals()[:4]
+ORIGINALS = our_course().notebooks[:4]
 NAMES = [lesson.name for lesson in ORIGINALS]
 
 
@@ -22,14 +24,15 @@ def package(tmp_path, monkeypatch):
     """Four lessons, which a test may revise."""
     (folder := tmp_path / "package").mkdir()
     copies = [folder / shutil.copy(original, folder) for original in ORIGINALS]
-    monkeypatch.setattr(lessons, "originals", lambda: copies)
+    chapters = [replace(c, notebook=p) for c, p in zip(our_course().chapters, copies, strict=False)]
+    monkeypatch.setitem(vars(our_course()), "chapters", chapters)
     monkeypatch.setattr(os, "environ", dict(os.environ))
     return copies
 
 
 @pytest.fixture
 def mine(tmp_path, package):
-    lessons.update(folder := tmp_path / "mine")
+    lessons.update(our_course(), folder := tmp_path / "mine")
     return [folder / name for name in NAMES]
 
 
@@ -67,34 +70,35 @@ def test_an_upgrade_refreshes_the_untouched_and_names_the_edited(package, mine, 
     assert [nbformat.read(copy, 4).cells[-1].source == "revised" for copy in mine] == [1, 0, 1, 0]
     assert [mine[1].read_bytes(), mine[3].read_bytes()] == before[1::2]
     assert sorted(mine[0].parent.iterdir()) == mine
-    assert lessons.update(mine[0].parent) == lessons.Changes(kept=[mine[1]])
+    assert lessons.update(our_course(), mine[0].parent) == lessons.Changes(kept=[mine[1]])
 
 
 def test_a_copy_with_no_stamp_is_kept(package, mine):
     shutil.copy(package[0], mine[0])
     change(package[0], "revised")
-    assert lessons.update(mine[0].parent) == lessons.Changes(kept=mine[:1])
+    assert lessons.update(our_course(), mine[0].parent) == lessons.Changes(kept=mine[:1])
 
 
 @pytest.mark.parametrize("content", ["", "my notes", "[]", '{"cells": [], "metadata": 1}'])
 def test_a_file_that_is_no_notebook_is_kept_and_a_missing_one_comes_back(mine, content):
     mine[1].write_text(content)
     mine[2].unlink()
-    assert lessons.update(mine[0].parent) == lessons.Changes(copied=[mine[2]], kept=[mine[1]])
+    assert lessons.update(our_course(), mine[0].parent) == lessons.Changes(
+        copied=[mine[2]], kept=[mine[1]]
+    )
     assert mine[1].read_text() == content
 
 
 def test_a_full_disk_leaves_no_stump_and_loses_nothing(package, mine, monkeypatch):
-    def fail(*_, **options):
-        if options:  # only writing passes any
-            raise OSError("No space left on device")
-        return dumps(*_)
+    def fail(path, content):
+        path.write_text(content[:100].decode())
+        raise OSError("No space left on device")
 
     change(package[0], "revised")
-    before, dumps = mine[0].read_bytes(), json.dumps
-    monkeypatch.setattr(json, "dumps", fail)
+    before = mine[0].read_bytes()
+    monkeypatch.setattr(Path, "write_bytes", fail)
     with pytest.raises(OSError, match="No space"):
-        lessons.update(mine[0].parent)
+        lessons.update(our_course(), mine[0].parent)
     assert (sorted(mine[0].parent.iterdir()), mine[0].read_bytes()) == (mine, before)
 
 
@@ -105,12 +109,12 @@ def test_a_clean_copy_goes_beside_the_learners_own(mine):
     copies = sorted(mine[1].parent.glob("01_*"))
     assert [copy.stem[13:] for copy in copies] == ["", "_clean", "_clean2", "_clean3"]
     assert ["my work" in copy.read_text("utf-8") for copy in copies] == [True, False, False, False]
-    with pytest.raises(SystemExit, match=r"no lesson '44'\. They run from 00 to 03"):
+    with pytest.raises(SystemExit, match=r"no lesson '44'\. Name one of these: 00_start_here, 01"):
         main(["fresh", "44", str(mine[1].parent)])
 
 
 def test_the_printed_command_works_anywhere_with_nothing_on_path(package, tmp_path, capsys):
-    lessons.update(folder := tmp_path / "Ann's $5 lessons")
+    lessons.update(our_course(), folder := tmp_path / "Ann's $5 lessons")
     change(folder / NAMES[1], "my work")
     change(package[1], "revised")
     main(["copy", str(folder)])
@@ -127,9 +131,9 @@ def test_the_first_lessons_way_to_a_clean_copy_works(tmp_path):
 
 
 def test_the_answer_key_is_solved_and_overwrites_nothing(package, tmp_path, monkeypatch):
-    monkeypatch.setattr(key, "originals", lambda: package[:1])
+    monkeypatch.setitem(vars(our_course()), "chapters", our_course().chapters[:2])
     main(["key", str(tmp_path / "key")])
-    (solved,) = (tmp_path / "key").iterdir()
+    solved, _ = sorted((tmp_path / "key").iterdir())
     assert solved.name == "00_start_here_solved.ipynb"
     assert "✓ Correct" in solved.read_text("utf-8")
     assert "(01_hypothesis_solved.ipynb)" in solved.read_text("utf-8")

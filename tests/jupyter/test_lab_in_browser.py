@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import lessonlib as ll
-from lessonlib.jupyter.lessons import originals
+from lessonlib.course import our_course
 from lessonlib.jupyter.rerun import METADATA
 from tests.support import lab
 from tests.support.oracles import plain_descent
@@ -147,7 +147,7 @@ def test_checking_answers_and_interrupting_an_endless_one(page, link, tmp_path):
 
 
 def test_every_formula_is_typeset_and_every_dollar_is_not(page, link, tmp_path):
-    lessons = [nbformat.read(path, as_version=4) for path in originals()]
+    lessons = [nbformat.read(path, as_version=4) for path in our_course().notebooks]
     cells = [cell for lesson in lessons for cell in lesson.cells if cell.cell_type == "markdown"]
     text = "\n\n".join(cell.source for cell in cells)  # one cell, so that all of it is rendered
     notebook = nbformat.v4.new_notebook(

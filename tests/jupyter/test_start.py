@@ -11,11 +11,11 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from lessonlib.cli import main
-from lessonlib.jupyter import lessons
+from lessonlib.course import our_course
 from tests.support.lab import running_lab
 
 fetch = build_opener(ProxyHandler({})).open
-NAMES = [lesson.name for lesson in lessons.originals()]
+NAMES = [lesson.name for lesson in our_course().notebooks]
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from lessonlib.cli import main
-from lessonlib.jupyter.lessons import originals
+from lessonlib.course import our_course
 from lessonlib.jupyter.rerun import METADATA
 from lessonlib.jupyter.saving import pre_save_hook
 from lessonlib.kernel import HAS_STILL, WIDGET_VIEW
@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_nbval_fails_on_a_changed_digit(tmp_path):
     """In printed text, in a table, in a picture's alt text and in an explorer's sentence."""
-    text = originals()[0].read_text(encoding="utf-8")
+    text = our_course().notebooks[0].read_text(encoding="utf-8")
     for old, new in [
         ("0 of 7", "1 of 7"),
         ("<td>540", "<td>541"),
@@ -66,7 +66,7 @@ def test_a_short_figure_needs_an_output_in_its_own_section():
 
 
 def test_a_second_rerun_changes_nothing(tmp_path, capsys):
-    notebook = nbformat.read(originals()[0], as_version=4)
+    notebook = nbformat.read(our_course().notebooks[0], as_version=4)
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)

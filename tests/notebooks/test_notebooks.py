@@ -7,11 +7,11 @@ import nbformat
 import pytest
 
 import lessonlib as ll
-from lessonlib.jupyter.lessons import originals
+from lessonlib.course import our_course
 from lessonlib.jupyter.rerun import METADATA
 from tests.support.prose import DOLLAR, unsupported_figures
 
-LESSONS = {path.name: nbformat.read(path, as_version=4) for path in originals()}
+LESSONS = {path.name: nbformat.read(path, as_version=4) for path in our_course().notebooks}
 
 
 @pytest.fixture(params=LESSONS)

@@ -13,13 +13,14 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 import lessonlib as ll
 from lessonlib.checking import Choice, Function, Number
 from lessonlib.checking.exercise import Exercise
+from lessonlib.course import our_course
 from lessonlib.jupyter import reveals
-from lessonlib.jupyter.key import exercise_in
-from lessonlib.jupyter.lessons import originals
 from tests.support import prose
 from tests.support.names import names_needed_and_bound
 
-LESSONS = {path.name[:2]: nbformat.read(path, as_version=4).cells for path in originals()}
+LESSONS = {
+    path.name[:2]: nbformat.read(path, as_version=4).cells for path in our_course().notebooks
+}
 
 
 @pytest.fixture(params=LESSONS)
@@ -33,7 +34,11 @@ def in_view(cells):
 
 
 def asked(cells, kind):
-    return {i: e for i, cell in enumerate(cells) if isinstance(e := exercise_in(cell), kind)}
+    return {
+        i: e
+        for i, cell in enumerate(cells)
+        if isinstance(e := our_course().exercise_in(cell), kind)
+    }
 
 
 def figures_in(cell):
@@ -68,7 +73,7 @@ def numbers_given_away(cells):
 def functions_given_away(cells):
     """Functions in view that would pass an exercise, and lines in view that are its solution's."""
     for i, cell in in_view(cells).items():
-        if cell.cell_type != "code" or exercise_in(cell):
+        if cell.cell_type != "code" or our_course().exercise_in(cell):
             continue
         names, tree = {"np": np, "maths": ll.maths}, ast.parse(cell.source)
         for definition in (node for node in tree.body if isinstance(node, ast.FunctionDef)):
@@ -116,7 +121,7 @@ def test_each_reveal_is_closed_and_hides_no_exercise_or_topic(cells):
         assert cells[label].metadata == {reveals.COLLAPSED: True}
         assert re.fullmatch(rf"{reveals.LABEL}[^\n$`]+", cells[label].source)
         assert hidden
-        assert not any(exercise_in(cells[i]) for i in hidden)
+        assert not any(our_course().exercise_in(cells[i]) for i in hidden)
         assert re.match(rf"###? |{reveals.LABEL}", cells[hidden.stop].source)
 
 

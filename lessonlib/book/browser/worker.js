@@ -48,7 +48,7 @@ async function start() {
   const reply = python.runPython(`
     from functools import partial
     from lessonlib.checking.web import reply
-    from lessonlib.exercises import tutor
+    from lessonlib.course.current import tutor
     import numpy.random  # or the first answer would wait for it
     partial(reply, tutor)
   `);

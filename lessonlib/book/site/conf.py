@@ -1,12 +1,14 @@
 """Sphinx's settings for the book."""
 
+import json
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes  # type: ignore[import-untyped]
 
-from lessonlib.exercises import exercise_names
+COURSE = json.loads(Path(__file__).with_name("course.json").read_bytes())
 
-project = html_title = "Regression, step by step"
+project = html_title = COURSE["title"]
 extensions = ["myst_nb", "sphinx-mathjax-offline", "sphinx.ext.githubpages"]
 exclude_patterns = ["_static"]
 myst_enable_extensions = ["dollarmath"]
@@ -25,7 +27,7 @@ pygments_style, pygments_dark_style = "a11y-high-contrast-light", "a11y-high-con
 
 def leave_ids_to_exercises(app: Any, document: Any) -> None:
     """A heading such as "Ridge" would take the id of the exercise with that name."""
-    taken = set(exercise_names())
+    taken = set(COURSE["exercises"])
     for section in document.findall(nodes.section):
         section["ids"] = [f"{name}-section" if name in taken else name for name in section["ids"]]
 
