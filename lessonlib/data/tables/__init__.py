@@ -9,8 +9,7 @@ from typing import IO, Any, Literal
 import numpy as np
 import pandas as pd
 
-from lessonlib.data.tables import layout
-from lessonlib.data.tables.cells import Grid
+from lessonlib.data.tables import cells, layout
 from lessonlib.data.tables.columns import Column
 from lessonlib.data.tables.source import UnclearFile as UnclearFile
 from lessonlib.data.tables.source import decode, read_bytes, sheet_as_csv
@@ -54,7 +53,7 @@ def read_table(
     content, notes = read_bytes(source), list[str]()
     is_sheet = content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))  # xlsx, or xls
     written = sheet_as_csv(content, sheet, notes) if is_sheet else decode(content, encoding, notes)
-    grid = Grid(written, "," if is_sheet else separator, is_sheet, notes)
+    grid = cells.Grid(written, "," if is_sheet else separator, is_sheet, notes)
     grid.leave_out(np.flatnonzero(np.isin(grid.lines, skipped)), "named in skip=")
     lines = [layout.find_header(grid)] if str(header) == "auto" else lines
     layout.name_columns(grid, layout.take_header(grid, lines), row_names, pad)

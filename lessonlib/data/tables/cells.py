@@ -156,7 +156,7 @@ class Grid:
         style.update(na_values={str(j): missing for j in kinds}, keep_default_na=False)
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             table = pd.read_csv(io.BytesIO(body), **style)  # a mixed column is read again as text
-        return {j: table[str(j)].to_numpy() for j in used}
+        return {int(j): column.to_numpy() for j, column in table.items()}
 
 
 def _tidy(content: bytes, given: str | None) -> tuple[bytes, str]:

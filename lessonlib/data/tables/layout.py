@@ -26,7 +26,7 @@ def find_header(grid: Grid) -> int:
     # Pass over comments, bar the last, which may have the names, unless all are as wide as a row.
     top = grid.rows[start - 1 if np.ptp(grid.widths[grid.rows[: start + 1]]) else 0 :][:40]
     lines, rows = grid.lines[top].tolist(), [*map(grid.row, top)]
-    has_value = [any(map(sp.is_value, row)) for row in rows]
+    has_value = [any(map(sp.is_value, reversed(row))) for row in rows]  # labels tend to be first
     filled = np.array([sum(map(bool, row)) for row in rows])
     if start and any(has_value) and not (has_value[1] or sp.NO_NUMBER & {*rows[1]}):
         filled[0] = 0  # it is only a comment, since names follow it
@@ -103,8 +103,8 @@ def find_summaries(columns: list[np.ndarray]) -> np.ndarray:
     """Rows with a label such as "Total". Unless set aside, it would spoil a column of values."""
     is_summary = np.zeros(len(columns[0]), bool)
     for cells in (column for column in columns if column.dtype == object):
-        text = "\0".join(distinct := set(cells)).lower()  # far quicker to search than each label
-        if any(word in text for word in _SUMS.split("|")):
+        text = "\0".join(distinct := set(cells)).lower()  # one search for each stem in _SUMS
+        if any(stem in text for stem in ("tota", "sum", "somme", "gesamt", "ergebnis")):
             groups = [*filter(_SUBTOTAL.fullmatch, distinct)]
             groups = groups if groups[1:] or cells[-1] in groups else []  # not one "Total Recall"
             is_summary |= pd.Index(cells).isin([*filter(_TOTAL.fullmatch, distinct), *groups])
