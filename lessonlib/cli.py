@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
 
-from lessonlib.course import Course, load_course, our_course
+from lessonlib.course import FILE_NAME, Course, load_course, our_course
 from lessonlib.jupyter import lessons
 
 COURSE_HELP = 'the folder of a course that "lessonlib new" began; by default, our own course'
@@ -65,6 +65,9 @@ def make_parser() -> argparse.ArgumentParser:
     solving.add_argument("folder", nargs="?", default="answer-key", help="by default answer-key")
     building = command(book, "build the course as a static web site")
     building.add_argument("folder", nargs="?", default="book", help="by default book")
+    beginning = command(new, "begin a course of your own, with a sample lesson", takes_course=False)
+    beginning.add_argument("folder", help="where to write it")
+    command(verify, "check a course's notebooks, figures, solutions and mistakes")
     rerunning = command(rerun, "execute and clean notebooks, for authors", takes_course=False)
     rerunning.add_argument("paths", nargs="+", type=Path, help="notebooks, or folders of them")
     return parser
@@ -141,6 +144,30 @@ def book(folder: str, course: Course) -> None:
 
     with writing_to(folder) as path:
         print(f"Open {build(course, path)}, or put its folder on any web server.")
+
+
+def new(folder: str) -> None:
+    from lessonlib.authoring.new import write_sample
+
+    with writing_to(folder) as path:
+        write_sample(path)
+    print(f"Your course is in {path}. Its lessons are listed in {FILE_NAME}.")
+    print(f"To check it:\n  {command_line('verify', '--course', str(path))}")
+    print(f"To take it as a learner:\n  {command_line('start', '--course', str(path))}")
+
+
+def verify(course: Course) -> None:
+    from lessonlib.authoring.verify import verify
+
+    count = 0
+    for notebook, faults in verify(course):
+        count += len(faults)
+        print("✗" if faults else "✓", notebook.name)
+        for fault in faults:
+            print("  - " + fault.replace("\n", "\n    "))
+    if count:
+        sys.exit(f"Faults to mend: {count}.")
+    print(f"No faults in {course.title}.")
 
 
 def rerun(paths: list[Path]) -> None:

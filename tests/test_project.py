@@ -30,6 +30,7 @@ LAYERS = [
     "course",
     "jupyter",
     "book",
+    "authoring",
     "cli",
 ]
 

@@ -12,8 +12,12 @@ Every number in a Markdown cell must be one of these:
 
 import ast
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
+
+from IPython.core.inputtransformer2 import TransformerManager
+from nbformat import NotebookNode
 
 DOLLAR = r"<span>\$</span>"  # bare, even if escaped, two of them enclose a formula in JupyterLab
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?"
@@ -28,25 +32,31 @@ _NOT_FIGURES = re.compile(
 )
 
 
-def formulas(markdown):
+Cells = Sequence[NotebookNode]
+
+
+def formulas(markdown: str) -> list[str]:
     return re.findall(r"\$\$.*?\$\$|\$.*?\$", markdown.replace(DOLLAR, ""), flags=re.DOTALL)
 
 
-def printed_numbers(cells):
-    """The numbers in the outputs that nbval compares."""
+def printed_text(cells: Cells) -> str:
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    texts = [out.get("text") or out.get("data", {}).get("text/plain", "") for out in outputs]
-    found = _IN_OUTPUT.findall("\n".join(texts).replace("−", "-"))
+    return "\n".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs)
+
+
+def printed_numbers(cells: Cells) -> set[Decimal]:
+    found = _IN_OUTPUT.findall(printed_text(cells).replace("−", "-"))
     return {Decimal(sign + digits.replace(",", "")) for sign, digits in found}
 
 
-def input_numbers(cells):
-    trees = [ast.parse(cell.source) for cell in cells if cell.cell_type == "code"]
+def input_numbers(cells: Cells) -> set[Decimal]:
+    as_python = TransformerManager().transform_cell  # a cell may have % and ! lines
+    trees = [ast.parse(as_python(cell.source)) for cell in cells if cell.cell_type == "code"]
     constants = [node for tree in trees for node in ast.walk(tree) if type(node) is ast.Constant]
     return {Decimal(repr(node.value)) for node in constants if type(node.value) in (int, float)}
 
 
-def quoted_figures(markdown):
+def quoted_figures(markdown: str) -> list[re.Match[str]]:
     text = _NOT_FIGURES.sub(" ", _GIVEN.sub("", markdown))
     text = text.replace(DOLLAR, "\\$").replace("{,}", ",").replace("−", "-")
     text = re.sub(r"\s*\\times\s*10\^\{?(-?\d+)\}?", r"e\1", text)
@@ -56,13 +66,13 @@ def quoted_figures(markdown):
     ]
 
 
-def is_borne_out(figure, printed, inputs):
+def is_borne_out(figure: re.Match[str], printed: set[Decimal], inputs: set[Decimal]) -> bool:
     size = Decimal(figure["digits"].replace(",", ""))
     is_whole = size.as_tuple().exponent == 0
     last_place = (size.normalize() if figure["about"] and is_whole else size).as_tuple().exponent
-    tolerance = Decimal(5).scaleb(last_place - 1)
+    tolerance = Decimal(5).scaleb(int(last_place) - 1)
     # With a space after it, a minus is a subtraction, and the output may have either sign.
-    values = {None: [size], "-": [-size]}.get(figure["sign"], [size, -size])
+    values = {"": [size], "-": [-size]}.get(figure["sign"] or "", [size, -size])
     scales = [1, *([1000] if figure["dollars"] else []), *([100] if figure["percent"] else [])]
     is_padded = not is_whole and figure["digits"].endswith("0")  # as only a rounded result is
     is_input = any(size == number * scale for number in inputs for scale in scales)
@@ -74,13 +84,13 @@ def is_borne_out(figure, printed, inputs):
     )
 
 
-def sections(cells):
+def sections(cells: Cells) -> list[Cells]:
     """The cells, split at each second-level heading."""
     starts = [i for i, cell in enumerate(cells) if i == 0 or cell.source.startswith("## ")]
     return [cells[start:end] for start, end in pairwise([*starts, len(cells)])]
 
 
-def unsupported_figures(notebook):
+def unsupported_figures(notebook: NotebookNode) -> list[str]:
     everywhere, inputs = printed_numbers(notebook.cells), input_numbers(notebook.cells)
     unsupported = []
     for section in sections(notebook.cells):

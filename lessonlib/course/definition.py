@@ -64,6 +64,15 @@ class Course:
         return next(map(self.tutor.find, names_asked(cell)), None)
 
 
+def read_listed(path: Path) -> bytes:
+    """One of a course's files. Failing that is a fault in the course, and not in where it goes."""
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        reason = str(error.strerror).lower()
+        raise ValueError(f"{FILE_NAME} lists {path}, which cannot be read: {reason}.") from None
+
+
 def number_of(notebook: Path) -> str:
     return notebook.stem.split("_")[0].zfill(2)
 

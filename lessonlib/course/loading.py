@@ -17,7 +17,7 @@ from lessonlib.checking import Function, Lesson, Recipe, Tutor
 from lessonlib.checking.exercise import Exercise
 from lessonlib.course.definition import FILE_NAME, Chapter, Course
 
-COURSE_VARIABLE = "LESSONLIB_COURSE"
+COURSE_VARIABLE = "LESSONLIB_COURSE"  # the learner's folder, for a notebook that is moved out of it
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SETTINGS = {"name": str, "title": str, "description": str, "lessons": list, "files": list}
 _PLAIN_NAME = re.compile(r"[\w-]+")  # these go into links, paths and a page's ids
@@ -25,9 +25,8 @@ _PLAIN_NAME = re.compile(r"[\w-]+")  # these go into links, paths and a page's i
 
 def current_course() -> Course:
     """The one beside the notebook, or else the one that the server was started with, or ours."""
-    if (kernel.starting_folder() / FILE_NAME).is_file():
-        return load_course(kernel.starting_folder())
-    return load_course(os.environ.get(COURSE_VARIABLE) or None)
+    folders = kernel.starting_folder(), os.environ.get(COURSE_VARIABLE)
+    return load_course(next((f for f in folders if f and Path(f, FILE_NAME).is_file()), None))
 
 
 @cache
@@ -178,7 +177,9 @@ def _require_no_clash(chapters: Sequence[Chapter]) -> None:
                 functions.add(exercise.name)
     for recipe in (recipe for chapter in chapters for recipe in chapter.recipes):
         if recipe.topic not in functions:
-            raise ValueError(f"The drill {recipe.topic!r} is not named after a Function exercise.")
+            raise ValueError(
+                f"The drill {recipe.topic!r} is not named after a Function in a LESSON."
+            )
 
 
 def _require_usable(patterns: Iterable[Any]) -> None:

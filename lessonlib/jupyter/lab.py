@@ -10,7 +10,7 @@ from traitlets.config import Config
 from traitlets.config.loader import KVArgParseConfigLoader
 
 from lessonlib.checking.store import FOLDER_NAME, FOLDER_VARIABLE
-from lessonlib.course import COURSE_VARIABLE, FILE_NAME
+from lessonlib.course import COURSE_VARIABLE
 
 LOOPBACK = "127.0.0.1"
 
@@ -42,7 +42,7 @@ def serve(folder: Path, first_lesson: str, options: list[str]) -> None:
     arguments = [f"--{key}={v}" for key, v in defaults.items() if key.split(".")[1] not in chosen]
     # These two hold wherever a notebook is moved.
     os.environ.setdefault(FOLDER_VARIABLE, str(folder / FOLDER_NAME))
-    os.environ[COURSE_VARIABLE] = str(folder) if (folder / FILE_NAME).is_file() else ""
+    os.environ[COURSE_VARIABLE] = str(folder)
 
     class PrivateServer(ServerApp):
         def init_httpserver(self) -> None:

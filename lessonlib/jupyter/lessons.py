@@ -12,7 +12,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from lessonlib.course import FILE_NAME, Course
+from lessonlib.course.definition import read_listed
 from lessonlib.course.loading import read_settings
+from lessonlib.jupyter import reveals
 from lessonlib.jupyter.files import create_file, replace_file, require_writable
 from lessonlib.jupyter.links import linked
 
@@ -57,7 +59,7 @@ def update_files(course: Course, folder: Path) -> Changes:
         )
     stamps = _read_stamps(folder / STAMPS)
     for name in names:
-        copy, content = folder / name, (course.folder / name).read_bytes()
+        copy, content = folder / name, read_listed(course.folder / name)
         latest, present = _digest(content), _digest(copy.read_bytes()) if copy.is_file() else None
         given = stamps.get(name.as_posix())
         if _offer(copy, content, latest, (given, present), changes) and given != latest:
@@ -76,7 +78,10 @@ def scratch_copy(course: Course) -> Iterator[Path]:
 
 def clean_copy(course: Course, lesson: str, folder: Path) -> Path:
     """A new copy of one lesson, under a name that nothing in `folder` has."""
-    original = course.chapter(lesson).notebook
+    try:
+        original = course.chapter(lesson).notebook
+    except ValueError as error:
+        raise ValueError(f"{error} For another course's, add --course and its folder.") from None
     content = _as_bytes(_stamped(course, original))
     if course.files():
         update_files(course, folder)
@@ -108,6 +113,7 @@ def _stamped(course: Course, original: Path) -> dict[str, Any]:
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
             cell.update(outputs=[], execution_count=None)
+    reveals.fold(notebook["cells"])
     notebook["metadata"]["lessonlib"] = {"given": fingerprint(notebook)}
     return notebook
 

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from lessonlib.course import FILE_NAME, Course, our_course
+from lessonlib.course import Course, our_course
+from lessonlib.course.definition import read_listed
 
 LINK = re.compile(r"\[([^][]*)\]\(([\w-]+\.ipynb)(#[^)]*)?\)")
 _NEXT = re.compile(rf"\n*^Next: {LINK.pattern}\s*\Z", re.MULTILINE)
@@ -38,11 +39,9 @@ def title_of(original: Path) -> str:
 
 
 def _read(original: Path) -> dict[str, Any]:
+    content = read_listed(original)
     try:
-        notebook = json.loads(original.read_bytes())
-    except OSError as error:
-        reason = str(error.strerror).lower()
-        raise ValueError(f"{FILE_NAME} lists {original}, which cannot be read: {reason}.") from None
+        notebook = json.loads(content)
     except ValueError:
         notebook = None
     if not isinstance(notebook, dict) or not {"cells", "metadata"} <= notebook.keys():

@@ -39,6 +39,7 @@ def execute(notebook: NotebookNode, path: Path) -> NotebookNode:
         notebook,
         kernel_name="python3",
         timeout=CELL_SECONDS,
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
         record_timing=False,
         coalesce_streams=True,
         store_widget_state=False,

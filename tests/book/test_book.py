@@ -7,13 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 import lessonlib as ll
+from lessonlib.authoring.prose import formulas
 from lessonlib.cli import main
 from lessonlib.course import our_course
 from lessonlib.course.current import tutor
 from lessonlib.jupyter import reveals
 from tests.book.reading import serious_violations
 from tests.support.fullscreen import assert_fills_the_screen
-from tests.support.prose import formulas
 
 expect.set_options(timeout=30_000)
 PHONE = {"width": 375, "height": 667}

@@ -21,11 +21,11 @@ from statsmodels.stats.stattools import durbin_watson
 
 import lessonlib as ll
 from lessonlib import maths
+from lessonlib.authoring import prose, verify
 from lessonlib.checking import Choice, Function, Number
 from lessonlib.checking.numbers import as_numbers
 from lessonlib.course import our_course
 from lessonlib.course.current import tutor
-from tests.support import prose
 from tests.support.names import names_needed_and_bound
 from tests.support.oracles import exact_least_squares
 
@@ -191,11 +191,8 @@ def test_each_listed_mistake_is_rejected_under_its_own_name(name):
     assert len(exercise.hints) >= 2
     if isinstance(exercise, Choice):  # the record keeps the name, and the card needs the letter
         assert len({mistake.name for mistake in exercise.mistakes}) == len(exercise.mistakes)
-    for mistake in exercise.mistakes:
-        verdict = ll.check(name, mistake.answer)
-        assert verdict.status in {"wrong", "error"}
-        assert verdict.mistake == mistake.name
-        assert mistake.message in verdict.message or not isinstance(exercise, Choice)
+        assert all(m.message in ll.check(name, m.answer).message for m in exercise.mistakes)
+    assert list(verify.answer_faults(exercise)) == []
 
 
 @pytest.mark.parametrize("name", named(Number))

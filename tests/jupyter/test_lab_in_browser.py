@@ -8,11 +8,11 @@ import pytest
 from playwright.sync_api import expect
 
 import lessonlib as ll
+from lessonlib.authoring.prose import DOLLAR, formulas
 from lessonlib.course import our_course
 from lessonlib.jupyter.rerun import METADATA
 from tests.support import lab
 from tests.support.oracles import plain_descent
-from tests.support.prose import DOLLAR, formulas
 
 area, price = ll.data.houses()
 expect.set_options(timeout=30_000)

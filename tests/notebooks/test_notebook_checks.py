@@ -8,13 +8,13 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from lessonlib.authoring.prose import unsupported_figures
 from lessonlib.cli import main
 from lessonlib.course import our_course
 from lessonlib.jupyter.rerun import METADATA
 from lessonlib.jupyter.saving import pre_save_hook
 from lessonlib.kernel import HAS_STILL, WIDGET_VIEW
 from tests.support.lab import write_notebook
-from tests.support.prose import unsupported_figures
 
 ROOT = Path(__file__).parents[2]
 

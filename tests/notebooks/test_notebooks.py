@@ -7,9 +7,9 @@ import nbformat
 import pytest
 
 import lessonlib as ll
+from lessonlib.authoring.prose import DOLLAR, unsupported_figures
 from lessonlib.course import our_course
 from lessonlib.jupyter.rerun import METADATA
-from tests.support.prose import DOLLAR, unsupported_figures
 
 LESSONS = {path.name: nbformat.read(path, as_version=4) for path in our_course().notebooks}
 

@@ -11,11 +11,11 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 import lessonlib as ll
+from lessonlib.authoring import prose
 from lessonlib.checking import Choice, Function, Number
 from lessonlib.checking.exercise import Exercise
 from lessonlib.course import our_course
 from lessonlib.jupyter import reveals
-from tests.support import prose
 from tests.support.names import names_needed_and_bound
 
 LESSONS = {
