@@ -91,6 +91,11 @@ F_STATISTIC = Function(
             "the new columns remove.",
         ),
         Mistake(
+            "intercept-taken-twice",
+            lambda small, large, q, df: (small - large) / q / (large / (df - 1)),
+            "You took 1 away from `df_large`, which already allows for the intercept.",
+        ),
+        Mistake(
             "added-taken-twice",
             lambda small, large, q, df: (small - large) / q / (large / (df - q)),
             "You took `added` away from `df_large`, which already allows for the new columns.",
@@ -120,12 +125,12 @@ F_DEGREES = Number(
         Mistake(
             "column-each-on-top",
             [7, 70],
-            "Your `df_large` is right. For `added`, remember that one region is the reference.",
+            "Your second count is right. For the first, remember that one region is the reference.",
         ),
         Mistake(
             "column-each-no-intercept",
             [7, 73],
-            "One region needs no column, and `df_large` must allow for every coefficient.",
+            "One region needs no column, and every coefficient uses up a degree of freedom.",
         ),
         Mistake(
             "one-column",
@@ -174,9 +179,15 @@ MAX_LOG_LIKELIHOOD = Function(
             "Check the sign of the second term. Both terms are subtracted.",
         ),
         Mistake(
+            "brackets",
+            lambda ss, n: -n / 2 * np.log(2 * np.pi * ss / n) - ss / 2 * ss / n,
+            "In the second term, you divided by 2 and then multiplied by σ². Put brackets round "
+            "the divisor.",
+        ),
+        Mistake(
             "constants-dropped",
             lambda ss, n: -n / 2 * np.log(ss / n),
-            "You dropped the constants. That ranks models in the same order, but it is not ℓ.",
+            "You dropped the constants. On the same rows that ranks models alike, but it is not ℓ.",
         ),
         Mistake(
             "no-root",
@@ -314,6 +325,8 @@ ONE_SE_RULE = Number(
             600,
             "That is above the ceiling. The standard error to use is the winner's, and only one.",
         ),
+        Mistake("most-flexible", 2, "That is the most flexible of all, and above the ceiling."),
+        Mistake("lowest-error", 42, "That is the lowest error. The rule asks for a λ."),
         Mistake("simplest-of-all", 2000, "That is the simplest of all, but far above the ceiling."),
         Mistake("ceiling", 45, "That is the ceiling on the error. Which λ does it lead you to?"),
         Mistake("its-error", 44.5, "That is the right model's error. Answer with its λ."),

@@ -38,31 +38,32 @@ def double_descent() -> Explorer:
         now, length_now = Marker(errors, "now"), Marker(lengths, "length now", color=style.GREEN)
 
         def move(features: int, lam: float) -> str:
-            on_fitted, on_new, sizes = curves(lam)
-            here = int(np.searchsorted(WIDTHS, features))
-            new.show(WIDTHS, on_new)
-            fitted.show(WIDTHS, on_fitted)
-            length.show(WIDTHS, sizes)
-            now.show_or_point(features, on_new[here])
-            length_now.show_or_point(features, sizes[here])
+            # The curves stop at the slider, so that the learner can guess what comes next.
+            widths = WIDTHS[: np.searchsorted(WIDTHS, features) + 1]
+            on_fitted, on_new, sizes = curves(lam)[:, : len(widths)]
+            new.show(widths, on_new)
+            fitted.show(widths, on_fitted)
+            length.show(widths, sizes)
+            now.show_or_point(features, on_new[-1])
+            length_now.show_or_point(features, sizes[-1])
             if lam or features < ROWS:
-                fit = f"the MSE is {format_fixed(on_fitted[here])} on the fitted rows"
+                fit = f"the MSE is {format_fixed(on_fitted[-1])} on the fitted rows"
             elif features == ROWS:
                 fit = "just one θ fits every row exactly"
             else:
                 fit = "many θ fit every row exactly, and we take the shortest"
             return (
                 f"With {counted(features, 'feature')} and λ = {format_number(lam)}, {fit}. On new "
-                f"rows the MSE is {format_fixed(on_new[here])}, against {format_fixed(GUESSING)} "
-                f"for guessing. At this λ, the lowest is {format_fixed(on_new.min())}, with "
-                f"{counted(WIDTHS[on_new.argmin()], 'feature')}."
+                f"rows the MSE is {format_fixed(on_new[-1])}, against {format_fixed(GUESSING)} "
+                f"for guessing. The lowest so far is {format_fixed(on_new.min())}, with "
+                f"{counted(widths[on_new.argmin()], 'feature')}."
             )
 
         return Scene(errors, move)
 
     return Explorer(
         stage,
-        features=Slider("features", WIDTHS.tolist(), 5, named=[ROWS]),
+        features=Slider("features", WIDTHS.tolist(), 10, named=[ROWS]),
         lam=Slider("ridge λ", np.r_[0, growing(0.1, 50, 28)], named=[10]),
         useful=Switch("useful", {"all": "all", "only three": "few"}),
     )

@@ -38,13 +38,13 @@ def diamond_and_disc() -> Explorer:
             lasso(free, budget, in_diamond)
             ridge(free, budget, in_disc)
             if in_diamond is free:
-                where = "can afford that"
+                where = "can afford the star"
             elif in_diamond.all():
                 where = f"stops on an edge, at {_pair(in_diamond)}"
             else:
                 zero = "θ₂" if in_diamond[0] else "θ₁"
                 where = f"stops on a corner, at {_pair(in_diamond)}, so {zero} is exactly zero"
-            other = "can afford it" if in_disc is free else f"stops at {_pair(in_disc)}"
+            other = "can afford the star" if in_disc is free else f"stops at {_pair(in_disc)}"
             return (
                 f"Least squares wants {_pair(free)}. With a budget of {budget:g}, the lasso "
                 f"{where}. Ridge {other}."
@@ -68,7 +68,7 @@ def _panel(
     ax.axhline(0, **THIN)
     ax.axvline(0, **THIN)
     region = Shape(ax, f"{name} region", style.DATA, label="within the budget")
-    rings = Line(ax, f"{name} rings", color=style.PALE, linewidth=1, label="contours of the loss")
+    rings = Line(ax, f"{name} rings", alpha=0.4, **THIN, label="contours of the loss")
     contour = Line(ax, f"{name} contour", linewidth=1.5, label="the first to touch")
     bold: dict[str, Any] = {"color": style.INK, "marker": "*", "markersize": 22}
     star = Marker(ax, f"{name} star", label="least squares", **bold)

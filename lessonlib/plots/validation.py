@@ -27,5 +27,5 @@ def validation_curve(
         ax.axhline(ceiling, color=style.INK, linestyle="--", linewidth=1, label="lowest + 1 SE")
         ink: dict[str, Any] = {"color": style.INK, "zorder": 2.5}
         ax.plot(xs[best], mean[best], "*", markersize=14, label="lowest", **ink)
-        ax.plot(xs[simplest], mean[simplest], "D", label="simplest within 1 SE", **ink)
+        ax.plot(xs[simplest], mean[simplest], "s", label="simplest within 1 SE", **ink)
     return ax

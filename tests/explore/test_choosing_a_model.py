@@ -119,7 +119,7 @@ def test_double_descent_draws_the_median_of_direct_fits(descent, useful, width, 
 
 def test_what_the_lesson_says_of_double_descent(descent):
     def curve(useful, lam):
-        return drawn(descent.set(useful=useful, lam=lam).frame(), "new").T
+        return drawn(descent.set(useful=useful, features=200, lam=lam).frame(), "new").T
 
     for useful, best_width in [("all", 200), ("few", 3)]:
         widths, errors = curve(useful, 0)
