@@ -14,8 +14,11 @@ from lessonlib.explore.influential_row import influence
 from lessonlib.explore.likelihood import line_likelihood, prior_width
 from lessonlib.explore.logistic import boundary, sigmoid
 from lessonlib.explore.mean_squared_error import outlier, squares
+from lessonlib.explore.more_features import double_descent
 from lessonlib.explore.normal_equation import collinearity
 from lessonlib.explore.optimisers import optimiser_race
+from lessonlib.explore.penalty_paths import penalty_path
+from lessonlib.explore.penalty_shapes import diamond_and_disc
 from lessonlib.explore.r_squared import junk_features, noise_and_spread
 
 __all__ = [
@@ -25,6 +28,8 @@ __all__ = [
     "broken_assumption",
     "collinearity",
     "descent_steps",
+    "diamond_and_disc",
+    "double_descent",
     "fit_by_hand",
     "forecast",
     "gradient_arrow",
@@ -36,6 +41,7 @@ __all__ = [
     "noise_and_spread",
     "optimiser_race",
     "outlier",
+    "penalty_path",
     "polynomial_degree",
     "prior_width",
     "residual_game",

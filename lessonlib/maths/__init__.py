@@ -34,6 +34,16 @@ from lessonlib.maths.residual_checks import (
     qq_points,
 )
 from lessonlib.maths.scaling import standardise, unstandardise
+from lessonlib.maths.selection import (
+    aic,
+    bic,
+    cross_validate,
+    f_statistic,
+    forward_selection,
+    max_log_likelihood,
+    mean_and_standard_error,
+    one_standard_error,
+)
 from lessonlib.maths.types import Array
 
 __all__ = [
@@ -42,11 +52,16 @@ __all__ = [
     "Rule",
     "adam",
     "adjusted_r_squared",
+    "aic",
     "batches",
+    "bic",
     "cooks_distance",
+    "cross_validate",
     "descend",
     "design_matrix",
     "durbin_watson",
+    "f_statistic",
+    "forward_selection",
     "gradient",
     "has_arrived",
     "hessian",
@@ -58,11 +73,14 @@ __all__ = [
     "loss",
     "mae",
     "mape",
+    "max_log_likelihood",
+    "mean_and_standard_error",
     "momentum",
     "mse",
     "normal_equation",
     "normal_quantiles",
     "numerical_gradient",
+    "one_standard_error",
     "plain",
     "powers",
     "predict",

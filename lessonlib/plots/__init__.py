@@ -11,6 +11,7 @@ from lessonlib.plots.geometry import plane, projection
 from lessonlib.plots.landscape import arrows, contours, marks, path
 from lessonlib.plots.panel import panels
 from lessonlib.plots.residual_checks import five_steps, influence, qq, residuals
+from lessonlib.plots.validation import validation_curve
 
 __all__ = [
     "arrows",
@@ -35,4 +36,5 @@ __all__ = [
     "residuals",
     "scatter",
     "squares",
+    "validation_curve",
 ]

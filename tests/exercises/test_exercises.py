@@ -81,6 +81,8 @@ def chinstrap_gap():
 
 # Each is another sound algorithm, with other parameter names: an oracle, and an answer to accept.
 OTHER_WAYS = {
+    "f-statistic": lambda a, b, q, df: (a / b - 1) * df / q,
+    "max-log-likelihood": lambda ss, n: n * stats.norm.logpdf((ss / n) ** 0.5, 0, (ss / n) ** 0.5),
     "baseline-rmse": lambda a, b: metrics.root_mean_squared_error(
         b, DummyRegressor().fit(a, a).predict(b)
     ),
@@ -126,6 +128,10 @@ OTHER_WAYS = {
     "poisson-gradient": lambda A, b, w: -sm.Poisson(b, A, check_rank=False).score(w) / len(b),
 }
 OTHER_WORKINGS = {
+    "f-degrees": (6, 70),
+    "criteria-change": (maths.aic(4.8, 3), maths.bic(4.8, 3, 50)),
+    "one-se-rule": 200,
+    "lasso-alpha": (80, 80 / 640),
     "rows-left": len(set(range(200)) - set(range(30)) - set(range(20, 70))),
     "sex-gap": chinstrap_gap(),
     "prior-to-lambda": 9,
