@@ -1,6 +1,5 @@
 """From a table and its settings to a fit, a diagnosis, a held-out score and a case to forecast."""
 
-import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +17,7 @@ from lessonlib.maths import Array
 from lessonlib.models.diagnosis import Diagnosis, examine
 from lessonlib.models.diagnosis.findings import Tested, Untested
 from lessonlib.models.diagnosis.odd_values import Code, find_codes
+from lessonlib.models.errors import FitError
 from lessonlib.models.holdout import HeldOut, hold_out
 from lessonlib.models.model import Model, fit_model
 from lessonlib.models.rows import Rows, choose_rows
@@ -41,7 +41,7 @@ class TableFit:
                     f"{len(rows.complete)} rows fit as many parameters exactly, and test nothing."
                 )
         except ValueError as error:
-            raise ValueError(_with_context(str(error), rows)) from None
+            raise _with_context(error, rows) from None
         return cls(table, settings, rows, model)
 
     def changed(self, **changes: Any) -> Self:
@@ -164,13 +164,13 @@ def _as_seen(value: float, seen: Array, recipe: Recipe) -> float:
     return nearest if abs(nearest - value) <= recipe.tolerance and not recipe.is_traced else value
 
 
-def _with_context(problem: str, rows: Rows) -> str:
-    problem = problem.replace("A penalty gives one: pass ridge=1.", "Leave out a feature.")
-    problem = re.sub(r",? (or|and) pass (a larger )?ridge=[^.]*", "", problem)  # `analyse` has none
+def _with_context(error: ValueError, rows: Rows) -> ValueError:
     if not rows.missing:
-        return problem
+        return error
     lost = f"{rows.incomplete:,} of the {rows.total:,} rows were left out for missing values."
-    return f"{lost} {problem}"
+    if isinstance(error, FitError):
+        return replace(error, cause=f"{lost} {error.cause}")
+    return ValueError(f"{lost} {error}")
 
 
 def _typical_row(values: Array, encoding: Encoding) -> int:

@@ -14,6 +14,7 @@ from lessonlib.data.transform import Transform, read_transform
 from lessonlib.formatting import format_value
 from lessonlib.maths import Array
 from lessonlib.models.diagnosis.features import FITTED
+from lessonlib.models.errors import FitError
 from lessonlib.models.linear import LinearFit, fit_linear
 from lessonlib.models.logistic import LogisticFit, fit_logistic
 from lessonlib.models.rows import Rows
@@ -79,6 +80,13 @@ class Model:
 
 
 def fit_model(settings: Settings, rows: Rows) -> Model:
+    try:
+        return _fit_model(settings, rows)
+    except FitError as error:
+        raise replace(error, ridge_advice="") from None  # which an analysis does not take
+
+
+def _fit_model(settings: Settings, rows: Rows) -> Model:
     formula, target = settings.formula, rows.complete[settings.formula.target]
     in_table = tuple(map(formula.columns.index, formula.features))
     features = replace(read_features(rows.complete[formula.features]), places=in_table)

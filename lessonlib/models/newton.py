@@ -7,6 +7,7 @@ import numpy as np
 
 from lessonlib.data.inputs import Observations
 from lessonlib.maths import Array
+from lessonlib.models.errors import FitError
 from lessonlib.models.separation import refuse_separation
 from lessonlib.models.solver import Solution, inverse_cholesky, row_blocks, solve
 
@@ -58,9 +59,11 @@ def maximise_likelihood(observed: Observations, intercept: bool, ridge: float) -
             step /= 2
         here = there
     widest = observed.features.names[int(np.argmax(np.ptp(x, axis=0)))]
-    raise ValueError(
+    raise FitError(
         "The classes are too nearly separated to fit, and a penalty barely touches the slope of a "
-        f"feature with large values, such as {widest!r}. Standardise, and pass ridge=1 or more."
+        f"feature with large values, such as {widest!r}.",
+        advice="Leave out a feature.",
+        ridge_advice="Standardise, and pass ridge=1 or more.",
     )
 
 

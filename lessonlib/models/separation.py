@@ -4,6 +4,7 @@ import numpy as np
 
 from lessonlib.data.inputs import Observations
 from lessonlib.maths import Array
+from lessonlib.models.errors import Separated
 
 ROWS_AT_A_TIME = 500
 _SLACK = 1e-9
@@ -21,11 +22,13 @@ def refuse_separation(observed: Observations, intercept: bool) -> None:
     if columns:
         names = [observed.features.names[j] for j in columns]
         listed = f"{names[:8]}" + (f" and {len(names) - 8} more" if names[8:] else "")
-        raise ValueError(
+        by = repr(names[0]) if len(names) == 1 else f"a mixture of {listed}"
+        raise Separated(
             "The classes are separated, wholly or in part. Larger coefficients always fit better, "
-            "so there is no finite estimate. A penalty gives one: pass ridge=1.\n"
-            "They are separated by "
-            f"{repr(names[0]) if len(names) == 1 else f'a mixture of {listed}'}."
+            "so there is no finite estimate.",
+            advice="Leave out a feature.",
+            ridge_advice="A penalty gives one: pass ridge=1.",
+            evidence=f"They are separated by {by}.",
         )
 
 

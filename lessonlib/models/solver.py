@@ -15,6 +15,7 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 from lessonlib.data.inputs import Columns
 from lessonlib.maths import Array
 from lessonlib.models import exact
+from lessonlib.models.errors import FitError
 
 EPSILON = float(np.finfo(np.float64).eps)
 MOST_INFLATION = 1e5  # a pass that magnifies rounding by more than this is not the last
@@ -72,9 +73,10 @@ def solve(
     x = features.values
     count = x.shape[1] + intercept
     if ridge == 0 and len(x) < count:
-        raise ValueError(
-            f"Too few rows: {len(x)} cannot determine {count} parameters. "
-            "Use more rows or fewer features, or pass ridge=."
+        raise FitError(
+            f"Too few rows: {len(x)} cannot determine {count} parameters.",
+            advice="Use more rows or fewer features.",
+            ridge_advice="Use more rows or fewer features, or pass ridge=.",
         )
     centre = _rough_centre(x, y) if intercept else np.zeros(x.shape[1] + 1)
     # Each column of the basis is a mixture of [1, x, y]. The last is y less its current fit.
@@ -99,7 +101,11 @@ def solve(
             coefficients[0] += centre[-1]
             return Solution(centre[:-1], intercept, coefficients, basis[:-1, :-1]), minimum
         needs_care = number > 0 or _needs_care(basis, inflation, gram[-1, -1], minimum, len(x))
-    raise ValueError("The columns are too nearly redundant. Drop one, or pass a larger ridge=.")
+    raise FitError(
+        "The columns are too nearly redundant.",
+        advice="Drop one.",
+        ridge_advice="Drop one, or pass a larger ridge=.",
+    )
 
 
 def _needs_care(basis: Array, inflation: float, total: float, minimum: float, rows: int) -> bool:
@@ -189,7 +195,9 @@ def _refuse_redundant(noise: Array, features: Columns) -> None:
         ]
         if len(involved) == 1:
             raise ValueError(f"Column {involved[0]!r} is constant but for rounding. Drop it.")
-        raise ValueError(
+        raise FitError(
             f"Columns {involved} are redundant: one follows from the rest, so many fits are "
-            "equally good. Drop one of them, or pass ridge=."
+            "equally good.",
+            advice="Drop one of them.",
+            ridge_advice="Drop one of them, or pass ridge=.",
         )

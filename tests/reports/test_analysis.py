@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -165,6 +167,18 @@ def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
 def test_what_cannot_be_analysed_is_named(table, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         ll.analyse(table, **arguments)
+
+
+def test_an_amount_is_never_told_to_pass_ridge():
+    table = pd.DataFrame({"x": np.arange(20.0), "y": np.arange(20) % 7})
+    table["twin"] = 2 * table.x
+    with pytest.raises(ValueError, match=r"Drop one of them, or pass ridge=\.$"):
+        ll.fit_linear(table[["x", "twin"]], table.y)
+    with pytest.raises(ValueError, match=r"^1 of the 20 rows.*Drop one of them\.$") as refusal:
+        ll.analyse(table.replace({"x": {3: np.nan}}), "y", ["x", "twin"])
+    assert str(pickle.loads(pickle.dumps(refusal.value))) == str(refusal.value)
+    table.loc[19, "twin"] = 0  # so only the rows that a score is fitted to are redundant
+    assert ll.analyse(table, "y", ["x", "twin"], ordered=True).held_out.endswith("one of them.")
 
 
 def test_codes_that_were_kept_as_text_are_categories():
