@@ -16,6 +16,7 @@ Column: TypeAlias = "pd.Series[Any]"
 Kind = Literal["number", "date", "duration", "category"]
 
 MOST_TEXT_LEVELS = 100
+_NEW_CASE = "the new case"
 _DAY = pd.Timedelta(days=1)
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(["datetime64", "datetime", "date", "period"], "date"),
@@ -79,7 +80,8 @@ class Encoding:
             if (codes < 0).any():  # a level such as a range of ages may be given as its text
                 by_text = {str(level): code for code, level in enumerate(self.levels)}
                 codes = np.where(codes < 0, [by_text.get(value, -1) for value in column], codes)
-            self._refuse(column, codes < 0, f"one of {list(self.levels)[:10]}")
+            more = f" or {len(self.levels) - 10:,} others" if self.levels[10:] else ""
+            self._refuse(column, codes < 0, f"one of {list(self.levels)[:10]}{more}")
             return self.expand(floats(codes))
         if self.kind == "number":
             values = _as_numbers(column)
@@ -123,7 +125,8 @@ class Encoding:
     def _refuse(self, column: Column, is_bad: Any, wanted: str, advice: str = "") -> None:
         if np.any(is_bad):
             row = int(np.argmax(is_bad))
-            found = f"{name_row(column.index, row)} is {column.astype(object).iloc[row]!r}"
+            where, value = name_row(column.index, row), column.astype(object).iloc[row]
+            found = f"{where} {'has' if where == _NEW_CASE else 'is'} {value!r}"
             raise ValueError(f"Column {self.name!r} must hold {wanted}, but {found}.{advice}")
 
 
@@ -166,14 +169,16 @@ def row_word(index: "pd.Index[Any] | None") -> str:
 
 
 def name_row(index: "pd.Index[Any] | None", position: int | np.integer) -> str:
+    """A lone case, from `as_row`, has no number that a user would know."""
+    if index is not None and index.name == "new case":
+        return _NEW_CASE
     return f"{row_word(index)} {position if index is None else index[int(position)]}"
 
 
 def unusable(name: str, row: str, problem: str) -> ValueError:
     how = "; table.dropna() drops the missing ones" if "missing" in problem else ""
-    return ValueError(
-        f"Column {name!r} has {problem} value in {row}. Correct it, or leave such rows out{how}."
-    )
+    advice = "Correct it" if row == _NEW_CASE else f"Correct it, or leave such rows out{how}"
+    return ValueError(f"Column {name!r} has {problem} value in {row}. {advice}.")
 
 
 def _as_numbers(column: Column) -> Column:

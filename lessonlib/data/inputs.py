@@ -194,6 +194,11 @@ def read_groups(supplied: ArrayLike, features: Columns) -> np.ndarray:
     return _in_order(column.to_numpy(), rows, "groups", features)
 
 
+def as_row(case: dict[Any, Any]) -> pd.DataFrame:
+    """One value for each column, as a table whose errors speak of the new case and not of row 0."""
+    return pd.DataFrame([case]).rename_axis("new case")
+
+
 def read_like(supplied: ArrayLike, original: Columns) -> Columns:
     """Read new rows as `original` was read. Columns match by name where both have names."""
     if original.source:
@@ -201,6 +206,8 @@ def read_like(supplied: ArrayLike, original: Columns) -> Columns:
         terms = original.expand(source.inputs)
         return replace(original, values=terms, rows=source.rows, source=source).checked(is_new=True)
     wanted = [encoding.name for encoding in original.encodings]
+    if isinstance(supplied, dict) and not any(map(np.ndim, supplied.values())):
+        supplied = as_row(supplied)
     if isinstance(supplied, pd.Series) and original.named:
         if all(name in supplied.index for name in wanted):  # one row of a table
             supplied = supplied.to_frame().T

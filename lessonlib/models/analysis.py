@@ -11,7 +11,7 @@ import pandas as pd
 from lessonlib.data.derived import Recipe, origins
 from lessonlib.data.encoding import Encoding
 from lessonlib.data.formula import Formula
-from lessonlib.data.inputs import Columns, read_like
+from lessonlib.data.inputs import Columns, as_row, read_like
 from lessonlib.formatting import format_list, format_value
 from lessonlib.maths import Array
 from lessonlib.models.diagnosis import Diagnosis, examine
@@ -117,7 +117,7 @@ class TableFit:
     def case(self, given: Mapping[Hashable, Any]) -> dict[Hashable, Any]:
         """Each feature's value: the one given, or what follows from those, or a typical one."""
         case = {**self._typical, **given}
-        inputs = read_like(pd.DataFrame([case]), self.columns.original).inputs.copy()
+        inputs = read_like(as_row(case), self.columns.original).inputs.copy()
         for recipe in self.columns.recipes:
             j = recipe.column
             name = self.formula.features[j]

@@ -157,7 +157,7 @@ def test_categories_become_named_indicators_the_same_way_in_predict(dtype):
     assert fit.explain("species = Gentoo").startswith(
         "Having species = Gentoo, as against Adelie, goes with 5.106 less"
     )
-    with pytest.raises(ValueError, match="row 0 is 'Emperor'"):
+    with pytest.raises(ValueError, match="the new case has 'Emperor'"):
         fit.predict({"species": "Emperor", "bill length (mm)": 50})
 
 

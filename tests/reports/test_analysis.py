@@ -143,7 +143,13 @@ def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
         (survey, {"target": "mass", "features": ["mass"]}, "cannot also be a feature"),
         (survey, {"target": "species", "features": "mass"}, "two labels, but 'species' has 3"),
         (survey, {"target": "mass", "features": "sex", "new": {"age": 3}}, "no feature named"),
-        (survey, {"target": "mass", "features": "sex", "new": {"sex": "m"}}, "one of"),
+        (survey, {"target": "mass", "features": "sex", "new": {"sex": "m"}}, "new case has 'm'"),
+        (survey, {"target": "mass", "features": "depth", "new": {"depth": "x"}}, "case has 'x'"),
+        (
+            survey,
+            {"target": "mass", "features": "depth", "new": {"depth": None}},
+            "a missing value in the new case. Correct it.$",
+        ),
         (survey.assign(gap=np.nan), {"target": "mass", "features": "gap"}, "'gap': 344"),
         (
             survey.replace({"sex": {"male": "Yes", "female": "No"}}).fillna({"sex": "yes"}),
