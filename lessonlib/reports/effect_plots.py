@@ -1,5 +1,6 @@
 """A small plot of each column's effect, with its confidence band."""
 
+from dataclasses import replace
 from textwrap import fill, shorten
 
 import numpy as np
@@ -10,8 +11,8 @@ from lessonlib.models.effects import Effect
 from lessonlib.models.logistic import LogisticFit
 from lessonlib.plots import style
 from lessonlib.plots.panel import drawing, panels, shorten_ticks
-from lessonlib.reports.diagnosis.pictures import label_feature
-from lessonlib.reports.effects import settings_of
+from lessonlib.reports.diagnosis.pictures import MOST_TICKS, label_feature
+from lessonlib.reports.effects import commonest, settings_of
 
 MOST_PLOTS, MOST_TICKS_IN_RUG = 6, 200
 
@@ -40,6 +41,13 @@ def draw_effects(effects: list[Effect]) -> list[Axes]:
     return axes[: len(shown)]
 
 
+def _shown(effect: Effect) -> np.ndarray:
+    """Places in its grid. A level is drawn only if there is room to name it."""
+    if not effect.encoding.levels:
+        return np.arange(len(effect.grid))
+    return commonest(effect.values, MOST_TICKS).astype(int)
+
+
 def _draw_effect(effect: Effect, ax: Axes) -> None:
     """With an interaction, there is a curve for each of a few values of the other column."""
     settings: list[tuple[dict[int, float], str]] = [({}, "")]
@@ -48,12 +56,17 @@ def _draw_effect(effect: Effect, ax: Axes) -> None:
         settings = [
             ({column: value}, shorten(where, 34, placeholder="…")) for value, where in chosen
         ]
+    shown = _shown(effect)
     looks = zip(settings, style.LINE_STYLES, style.POINT_STYLES, strict=False)
     for place, ((others, label), line, point) in enumerate(looks):
         middle, bounds = effect.curve(others)
-        middle, low, high = (np.where(np.isfinite(a), a, np.nan) for a in (middle, *bounds.T))
+        middle, low, high = (
+            np.where(np.isfinite(a), a, np.nan)[shown] for a in (middle, *bounds.T)
+        )
         if effect.is_grouping:
-            x = effect.grid + 0.12 * (place - (len(settings) - 1) / 2) * np.ptp(effect.grid[:2])
+            x = effect.grid[: len(shown)] + 0.12 * (place - (len(settings) - 1) / 2) * np.ptp(
+                effect.grid[:2]
+            )
             ax.vlines(x, low, high, color=line["color"], linewidth=1.5)
             ax.plot(x, middle, point["marker"], color=line["color"], markersize=5, label=label)
         else:
@@ -66,5 +79,9 @@ def _draw_effect(effect: Effect, ax: Axes) -> None:
         ax.set_xticks(effect.grid)
         ax.margins(x=0.4)
     shorten_ticks(ax)
-    label_feature(features_of(effect.fit._observed.features)[effect.column], ax)
+    feature = features_of(effect.fit._observed.features)[effect.column]
+    if len(shown) < len(feature.levels):
+        name = f"{feature.name} (the {len(shown)} commonest of {len(feature.levels)})"
+        feature = replace(feature, name=name, levels=tuple(feature.levels[k] for k in shown))
+    label_feature(feature, ax)
     ax.set_xlabel(fill(ax.get_xlabel(), 32, max_lines=3, placeholder="…"))

@@ -88,12 +88,17 @@ def describe_test(test: JointTest) -> str:
     return f"{test.name} = {format_number(round(test.statistic, 2), 5)}, {format_p(test.p_value)}"
 
 
+def commonest(values: Array, count: int) -> Array:
+    """So many of the different values, in their own order."""
+    levels, counts = np.unique(values, return_counts=True)
+    return np.sort(levels[np.argsort(-counts, kind="stable")[:count]])
+
+
 def settings_of(partner: Effect) -> list[tuple[float, str]]:
     """A few values at which to show what interacts with this column, each with its wording."""
     name, values = partner.encoding.name, partner.values
     if partner.is_grouping:
-        levels, counts = np.unique(values, return_counts=True)
-        common = np.sort(levels[np.argsort(-counts, kind="stable")[:MOST_SETTINGS]])
+        common = commonest(values, MOST_SETTINGS)
         return [(value, f"{name} is {_value(partner.encoding, value)}") for value in common]
     low, _, high = _landmarks(values)
     middle = (

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 from sklearn import metrics
 
 import lessonlib as ll
+from lessonlib.reports.effect_plots import draw_effects
 from tests.support.analyses import run_its_code, words
 
 survey = ll.data.penguin_survey().set_axis(
@@ -252,3 +253,14 @@ def test_an_effect_is_given_for_a_step_that_the_feature_can_take():
     )
     fit = ll.fit_logistic(X, X["income"] + rng.normal(0, 3e4, 300) > 5e4)
     assert f"10,000 in income goes with {np.exp(1e4 * fit.theta[2]):.4g} " in fit.explain("income")
+
+
+@pytest.mark.parametrize(("levels", "drawn"), [(9, 9), (20, 20), (30, 20)])
+def test_every_level_in_an_effect_plot_is_named(levels, drawn):
+    codes = np.repeat(np.arange(levels), 3 + np.arange(levels))
+    table = pd.DataFrame({"shop": [f"shop {code:02}" for code in codes], "y": codes})
+    (ax,) = draw_effects([*ll.analyse(table, "y", "shop").effects.values()])
+    kept = range(levels - drawn, levels)
+    assert [label.get_text() for label in ax.get_xticklabels()] == [f"shop {k:02}" for k in kept]
+    assert_allclose(ax.lines[0].get_xydata(), np.c_[ax.get_xticks(), kept], atol=1e-9)
+    assert ("20 commonest of 30" in ax.get_xlabel()) == (levels > drawn)

@@ -22,7 +22,7 @@ from lessonlib.reports.diagnosis.wording import row_label
 
 MOST_FEATURES = 5  # with the other four steps, three rows of three
 FEWEST_FOR_MEANS = 50  # rows; with fewer, a bin's mean is mostly noise
-MOST_TICKS = 8
+MOST_TICKS, MOST_ROOMY_TICKS = 20, 8
 _SYMPTOMS = {"linearity": "missed shape", "homoscedasticity": "uneven spread"}
 
 
@@ -151,6 +151,10 @@ def label_feature(feature: Feature, ax: Axes) -> None:
         slant: dict[str, Any] = (
             {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_tight else {}
         )
+        if len(names) > MOST_ROOMY_TICKS:
+            slant = {"rotation": 90 if is_tight else 0, "fontsize": 9}
+        if len(names) < len(feature.levels):
+            ax.set_xlabel(f"{feature.name} ({len(names)} of {len(feature.levels)} levels named)")
         ax.set_xticks(places, names, parse_math=False, **slant)
         ax.set_xlim(-0.6, len(feature.levels) - 0.4)
 
