@@ -71,8 +71,9 @@ class Formula:
 
     @property
     def categories(self) -> list[Hashable]:
-        """The columns that C(…) marks as categories."""
-        return self.columns_in(" ".join(re.findall(r"\bC\((_\d+_)", " ".join(self.terms))))
+        """The columns that C(…) marks as categories, on either side."""
+        text = " ".join([self.response, *self.terms])
+        return self.columns_in(" ".join(re.findall(r"\bC\((_\d+_)", text)))
 
     @property
     def has_plain_terms(self) -> bool:
@@ -81,6 +82,14 @@ class Formula:
     @property
     def has_plain_target(self) -> bool:
         return bool(ALIAS.fullmatch(self.response))
+
+    @property
+    def has_label_target(self) -> bool:
+        return self.response == f"C({self.alias(self.target)})"
+
+    def with_labels(self) -> Self:
+        """With each value of the target read as a label."""
+        return replace(self, response=f"C({self.alias(self.target)})")
 
     def alias(self, name: Hashable) -> str:
         return f"_{self.columns.index(name)}_"

@@ -17,7 +17,7 @@ from lessonlib.maths import Array
 from lessonlib.models.diagnosis import Diagnosis, examine
 from lessonlib.models.diagnosis.findings import Tested, Untested
 from lessonlib.models.diagnosis.odd_values import Code, find_codes
-from lessonlib.models.errors import FitError
+from lessonlib.models.errors import FitError, Separated
 from lessonlib.models.holdout import HeldOut, hold_out
 from lessonlib.models.model import Model, fit_model
 from lessonlib.models.rows import Rows, choose_rows
@@ -47,7 +47,7 @@ class TableFit:
     def changed(self, **changes: Any) -> Self:
         settings = self.settings.changed(**changes)
         old, new = self.formula, settings.formula
-        has_same_rows = changes.keys() <= {"formula", "spread", "errors"} and (
+        has_same_rows = changes.keys() <= {"formula", "spread", "errors", "ridge"} and (
             (old.target, {*old.features}, old.categories)
             == (new.target, {*new.features}, new.categories)
         )
@@ -61,13 +61,21 @@ class TableFit:
     def columns(self) -> Columns:
         return self.model.fit._observed.features
 
-    @cached_property
+    @property
     def held_out(self) -> HeldOut | str:
         """Where there is no score, it is the reason."""
+        return self._score if isinstance(self._score, HeldOut) else str(self._score)
+
+    @property
+    def needs_penalty_for_a_score(self) -> bool:
+        return isinstance(self._score, Separated)
+
+    @cached_property
+    def _score(self) -> HeldOut | ValueError:
         try:
             return hold_out(self.settings, self.rows)
         except ValueError as reason:
-            return str(reason)
+            return reason.with_traceback(None)
 
     @cached_property
     def codes(self) -> dict[Hashable, list[Code]]:

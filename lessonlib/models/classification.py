@@ -1,6 +1,6 @@
-"""How well probabilities sort rows into two labels."""
+"""How well probabilities sort rows into labels."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,6 +34,42 @@ class Classification(NamedTuple):
     @property
     def precision(self) -> float:
         return _share(self.true_positives, self.true_positives + self.false_positives)
+
+
+class Confusion(NamedTuple):
+    """For several labels: how many rows of each were given each, as their likeliest."""
+
+    classes: tuple[Any, ...]
+    counts: tuple[tuple[int, ...], ...]
+
+    @property
+    def confusion_matrix(self) -> np.ndarray:
+        """A row for each true label, and a column for each prediction."""
+        return np.array(self.counts)
+
+    @property
+    def accuracy(self) -> float:
+        return _share(self.confusion_matrix.trace(), self.confusion_matrix.sum())
+
+    @property
+    def recall(self) -> Array:
+        """For each label, the share of its rows that were found."""
+        return self._right_of(self.confusion_matrix.sum(axis=1))
+
+    @property
+    def precision(self) -> Array:
+        """For each label, the share of the rows given it that really have it."""
+        return self._right_of(self.confusion_matrix.sum(axis=0))
+
+    def _right_of(self, totals: np.ndarray) -> Array:
+        return np.array([*map(_share, self.confusion_matrix.diagonal(), totals)])
+
+
+def confuse(y: Array, P: Array, classes: tuple[Any, ...]) -> Confusion:
+    """y is each row's place in `classes`."""
+    size = len(classes)
+    counts = np.bincount(size * y.astype(int) + P.argmax(axis=1), minlength=size**2)
+    return Confusion(classes, tuple(map(tuple, counts.reshape(size, size).tolist())))
 
 
 def classify(y: Array, p: Array) -> Classification:

@@ -13,8 +13,7 @@ from scipy.special import chdtrc
 from lessonlib.maths import Array
 from lessonlib.models.analysis import TableFit
 from lessonlib.models.fit import JointTest
-from lessonlib.models.holdout import folds, loss, predict_unseen
-from lessonlib.models.logistic import LogisticFit
+from lessonlib.models.holdout import folds, loss, predict_unseen, require_some
 from lessonlib.models.model import fit_model
 from lessonlib.models.rows import Rows
 
@@ -83,35 +82,47 @@ def _shared_rows(analyses: Sequence[TableFit]) -> tuple[list[Rows], int]:
             "To be compared, analyses need the same target and label, in rows of the same table. "
             'For a log of the target, use a formula, as in formula="log(y) ~ x".'
         )
-    return rows, len({*np.concatenate([np.asarray(key, object) for key in keys])}) - len(shared)
+    return [*map(_with_own_labels, rows)], len(
+        {*np.concatenate([np.asarray(key, object) for key in keys])}
+    ) - len(shared)
+
+
+def _with_own_labels(rows: Rows) -> Rows:
+    """Without any label that only rows left out had, so that all number their labels alike."""
+    if not rows.has_several_labels:
+        return rows
+    complete, target = rows.complete.copy(), rows.complete.columns[-1]
+    complete[target] = complete[target].cat.remove_unused_categories()
+    return replace(rows, complete=complete)
 
 
 def _cross_validate(results: list[TableFit]) -> CrossValidation:
     coarsest = min((result.rows for result in results), key=lambda rows: rows.units.max())
     rows = replace(coarsest, ordered=any(result.rows.ordered for result in results))
-    targets, guesses, units = [], [], []
+    targets, guesses, units, known = [], [], [], []
     for split in folds(rows):
         unseen = [predict_unseen(result.settings, result.rows, split) for result in results]
-        actual, _, baseline = unseen[0]
-        targets.append(actual)
-        guesses.append([np.full(len(actual), baseline), *(each[1] for each in unseen)])
+        targets.append(unseen[0].actual)
+        guesses.append([unseen[0].baseline, *(each.guesses for each in unseen)])
         units.append(rows.units[split[1]])
-    predicted = np.hstack(guesses)
-    if not (is_known := ~np.isnan(predicted).any(axis=0)).any():
-        raise ValueError("Each row held out has a category that the other rows lack.")
-    y, predicted = np.concatenate(targets)[is_known], predicted[:, is_known]
+        known.append(np.all([each.is_known for each in unseen], axis=0))
+    is_known = require_some(np.concatenate(known))
+    y, predicted = np.concatenate(targets)[is_known], np.hstack(guesses)[:, is_known]
     baseline, *errors = (loss(y, each, rows) for each in predicted)
-    margins = _margins(y, predicted[1:], np.concatenate(units)[is_known], rows.has_labels)
+    margins = _margins(y, predicted[1:], np.concatenate(units)[is_known], rows)
     if not rows.has_labels:  # from squared errors to their roots
         margins = margins / np.maximum(np.add(errors, errors[0]), 1e-300)
     return CrossValidation(np.array(errors), margins, baseline, len(y))
 
 
-def _margins(y: Array, predicted: Array, units: np.ndarray, has_labels: bool) -> Array:
+def _margins(y: Array, predicted: Array, units: np.ndarray, rows: Rows) -> Array:
     """Two standard errors of each model's mean loss less the first's, by group if there are any."""
     with np.errstate(all="ignore"):
-        given = np.maximum(np.where(y == 1, predicted, 1 - predicted), 1e-300)
-        losses = -np.log(given) if has_labels else (y - predicted) ** 2
+        if rows.has_several_labels:
+            given = predicted[:, np.arange(len(y)), y.astype(int)]
+        else:
+            given = np.where(y == 1, predicted, 1 - predicted)
+        losses = -np.log(np.maximum(given, 1e-300)) if rows.has_labels else (y - predicted) ** 2
         gaps = losses - losses[0]
         totals = np.array([np.bincount(units, gap - gap.mean()) for gap in gaps])
     return np.asarray(2 * np.linalg.norm(totals, axis=1) / len(y))
@@ -121,7 +132,7 @@ def _nested_test(smaller: TableFit, larger: TableFit) -> JointTest | None:
     """One is nested in the other if the larger can make every prediction that the smaller can."""
     small, large = smaller.model.fit, larger.model.fit
     is_alike = np.array_equal(small._observed.y, large._observed.y)
-    if not is_alike or len(small.terms) == len(large.terms):
+    if not is_alike or len(small.terms) == len(large.terms) or small.ridge or large.ridge:
         return None
     inner, outer = (fit._solution.whiten(fit._observed.features.values).T for fit in (small, large))
     mixtures = np.linalg.lstsq(outer, inner)[0]
@@ -130,9 +141,9 @@ def _nested_test(smaller: TableFit, larger: TableFit) -> JointTest | None:
     if small._sandwich and not large._sandwich:  # the test must allow for what either allows for
         settings = replace(larger.settings, errors=smaller.settings.errors)
         large = fit_model(settings, replace(larger.rows, groups=smaller.rows.groups)).fit
-    if isinstance(large, LogisticFit) and not large._sandwich:
+    if larger.rows.has_labels and not large._sandwich:
         gain = max(2 * (larger.model.log_likelihood - smaller.model.log_likelihood), 0)
-        df = len(large.terms) - len(small.terms)
+        df = large.theta.size - small.theta.size
         return JointTest("χ²", gain, df, float(chdtrc(df, gain)))
     # With classical errors and no weights, this is the usual F test.
     return large._wald_test(null_space(mixtures.T).T @ np.linalg.inv(large._solution.factor))

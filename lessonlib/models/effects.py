@@ -12,9 +12,11 @@ from lessonlib.data.derived import remake
 from lessonlib.data.encoding import Encoding
 from lessonlib.data.inputs import Columns
 from lessonlib.maths import Array
+from lessonlib.maths.multiclass import softmax
 from lessonlib.maths.types import floats
 from lessonlib.models.fit import Fit, JointTest
 from lessonlib.models.logistic import LogisticFit
+from lessonlib.models.softmax import SoftmaxFit
 
 Others = Mapping[int, float]  # values for other columns, by position
 
@@ -87,7 +89,10 @@ class Effect:
         return bool(np.ptp(changes) <= 1e-4 * np.abs(changes).max())
 
     def changes(self, values: ArrayLike, others: Others | None = None) -> Array:
-        """From each value to the next: in the target or, if fitted, in its log or log odds."""
+        """From each value to the next: in the target or, if fitted, in its log or log odds.
+
+        For several labels, there is a column for each one's log odds against the first.
+        """
         rows, transform = self._rows(values, others), self.fit._observed.transform
         if transform and not transform.is_logarithm:
             predictions = transform.back(self.fit._solution.predict(rows))
@@ -96,10 +101,20 @@ class Effect:
         return floats(changes * np.log(transform.back(np.ones(1))) if transform else changes)
 
     def curve(self, others: Others | None = None) -> tuple[Array, Array]:
-        """Along the grid: the prediction in own units, and (low, high) rows of its 95% band."""
+        """Along the grid: the prediction in own units, and (low, high) pairs of its 95% band.
+
+        For several labels, each has a column. Under a penalty, the band is NaN.
+        """
         rows, transform = self._rows(self.grid, others), self.fit._observed.transform
-        scores = self.fit._solution.predict(rows)
-        bounds = self.fit._interval(scores, np.sqrt(self.fit._variance_at(rows)), 0.95)
+        if isinstance(self.fit, SoftmaxFit):
+            P = self.probabilities(self.grid, others)
+            with np.errstate(invalid="ignore"):
+                if self.fit.ridge:
+                    return P, np.full((*P.shape, 2), np.nan)
+                return P, self.fit._bounds_at(rows, 0.95)
+        scores, bounds = self.fit._solution.predict(rows), np.full((len(rows), 2), np.nan)
+        if not self.fit.ridge:
+            bounds = self.fit._interval(scores, np.sqrt(self.fit._variance_at(rows)), 0.95)
         if isinstance(self.fit, LogisticFit):
             with np.errstate(invalid="ignore"):
                 return maths.sigmoid(scores), maths.sigmoid(bounds)
@@ -108,6 +123,11 @@ class Effect:
             if transform
             else (scores, bounds)
         )
+
+    def probabilities(self, values: ArrayLike, others: Others | None = None) -> Array:
+        """For several labels: the probability of each, at each value."""
+        assert isinstance(self.fit, SoftmaxFit)
+        return softmax(self.fit._scores_at(self._rows(values, others)))
 
     @property
     def _columns(self) -> Columns:

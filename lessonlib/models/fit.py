@@ -1,9 +1,9 @@
-"""What linear and logistic fits share: terms, and their uncertainty."""
+"""What linear, logistic and softmax fits share: terms, and their uncertainty."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -78,7 +78,7 @@ class Fit(ABC):
         return inflation_factors(self._observed.features)
 
     def theta_interval(self, level: float = 0.95) -> Array:
-        """A (low, high) row for each term."""
+        """A (low, high) pair for each entry of `theta`."""
         return self._interval(self.theta, self.stderr, level)
 
     def table(self) -> pd.DataFrame:
@@ -87,7 +87,8 @@ class Fit(ABC):
         if not self._why_no_errors:
             columns["standard error"] = self.stderr
             columns |= {self._STATISTIC: self.t_values, "p": self.p_values}
-        return pd.DataFrame(columns, index=list(self.terms))
+        flat = {name: values.ravel(order="F") for name, values in columns.items()}
+        return pd.DataFrame(flat, index=self._table_index)
 
     def find_extrapolation(self, X_new: ArrayLike) -> list[Extrapolation]:
         """How each new row lies outside the fitted rows, if it does."""
@@ -104,6 +105,10 @@ class Fit(ABC):
     def _t_degrees(self) -> float: ...
 
     @property
+    def _table_index(self) -> "pd.Index[Any]":
+        return pd.Index(self.terms)
+
+    @property
     def _why_no_errors(self) -> str | None:
         if self.ridge > 0:
             return "the usual formulas do not hold for a ridge fit"
@@ -114,7 +119,7 @@ class Fit(ABC):
         """R such that, with the solution's factor F, the covariance is (FR)(FR)ᵀ."""
         if self._sandwich:
             return self._sandwich.root
-        return np.eye(len(self.terms)) * (np.nan if self._why_no_errors else self._noise)
+        return np.eye(self.theta.size) * (np.nan if self._why_no_errors else self._noise)
 
     @property
     def _error_degrees(self) -> float:
@@ -128,13 +133,16 @@ class Fit(ABC):
 
     def _wald_test(self, contrasts: Array) -> JointTest:
         """Test that these mixtures of the solution's coefficients, one in each row, are zero."""
-        directions, mixing = np.linalg.qr((contrasts @ self._solution.factor).T)
-        spread, count, wald = directions.T @ self._error_root, len(contrasts), np.nan
+        solution = self._solution
+        return self._test_of(contrasts @ solution.coefficients, contrasts @ solution.factor)
+
+    def _test_of(self, estimates: Array, factor: Array) -> JointTest:
+        directions, mixing = np.linalg.qr(factor.T)
+        spread, count, wald = directions.T @ self._error_root, len(estimates), np.nan
         # Clustered errors say nothing of a contrast between the very groups that they cluster.
         least = 1e-6 * np.abs(self._error_root).max()
         if least > 0 and np.linalg.svd(spread, compute_uv=False).min() > least:
-            estimates = np.linalg.solve(mixing.T, contrasts @ self._solution.coefficients)
-            wald = np.sum(np.linalg.lstsq(spread, estimates)[0] ** 2)
+            wald = np.sum(np.linalg.lstsq(spread, np.linalg.solve(mixing.T, estimates))[0] ** 2)
         if np.isinf(self._error_degrees):
             return JointTest("χ²", float(wald), count, float(chdtrc(count, wald)))
         p_value = fdtrc(count, self._error_degrees, wald / count)
@@ -152,7 +160,7 @@ class Fit(ABC):
         if not 0 < level < 1:
             raise ValueError(f"level must lie between 0 and 1, such as 0.95, not {level!r}.")
         margin = stdtrit(self._error_degrees, (1 + level) / 2) * error
-        return np.column_stack([estimate - margin, estimate + margin])
+        return np.stack([estimate - margin, estimate + margin], axis=-1)
 
 
 def inflation_factors(features: Columns) -> Array:

@@ -1,6 +1,8 @@
-"""Newton's method for logistic regression."""
+"""Newton's method for logistic regression. Softmax regression shares its loop."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +17,9 @@ MOST_STEPS = 200
 USUAL_STEPS = 15
 
 
-class _Point(NamedTuple):
+class Point(NamedTuple):
+    """`worst_margin` is positive only if every row is labelled correctly."""
+
     theta: Array
     loss: float
     gradient: Array
@@ -34,15 +38,28 @@ def maximise_likelihood(observed: Observations, intercept: bool, ridge: float) -
     for rows in row_blocks(len(x), len(basis)):
         blocks.append(linear.whiten(x[rows]))
         blocks[-1] *= 2 * y[rows] - 1
-    penalty = ridge * basis[intercept:].T @ basis[intercept:]
+    evaluate = partial(_evaluate, blocks, ridge * basis[intercept:].T @ basis[intercept:])
 
-    here = _evaluate(blocks, penalty, _first_guess(linear, unexplained, y))
+    here = evaluate(_first_guess(linear, unexplained, y))
     if here.loss > len(y) * np.log(2):  # worse than a coin
-        here = _evaluate(blocks, penalty, np.zeros(len(basis)))
+        here = evaluate(np.zeros(len(basis)))
+    theta, root = minimise(evaluate, here, observed, intercept, ridge)
+    return replace(linear, coefficients=basis @ theta, factor=basis @ root)
+
+
+def minimise(
+    evaluate: Callable[[Array], Point],
+    here: Point,
+    observed: Observations,
+    intercept: bool,
+    ridge: float,
+) -> tuple[Array, Array]:
+    """The best θ in an orthonormal basis, and R such that RRᵀ is the inverse of the Hessian."""
+    x, y = observed.features.values, observed.y
     may_be_separated = ridge == 0
     for number in range(MOST_STEPS):
         # A little damping keeps the Hessian invertible when some rows' weights have underflowed.
-        damping = (1e-15 * here.hessian.trace() + 1e-300) * np.eye(len(basis))
+        damping = (1e-15 * here.hessian.trace() + 1e-300) * np.eye(len(here.theta))
         step = np.linalg.solve(here.hessian + damping, here.gradient)
         gain, length = step @ here.gradient, np.linalg.norm(step)
         # Under separation the loss levels off while the steps stay long.
@@ -52,10 +69,9 @@ def maximise_likelihood(observed: Observations, intercept: bool, ridge: float) -
             may_be_separated = False
         # The basis is orthonormal, so this length is that of the step's change in the scores.
         if length <= 1e-8 * (np.sqrt(len(y)) + np.linalg.norm(here.theta)):
-            factor = basis @ inverse_cholesky(here.hessian)[0]
-            return replace(linear, coefficients=basis @ (here.theta - step), factor=factor)
+            return here.theta - step, inverse_cholesky(here.hessian)[0]
         allowed = here.loss + 1e-13 * (here.loss + len(y))  # rounding, not a real rise
-        while (there := _evaluate(blocks, penalty, here.theta - step)).loss > allowed:
+        while (there := evaluate(here.theta - step)).loss > allowed:
             step /= 2
         here = there
     widest = observed.features.names[int(np.argmax(np.ptp(x, axis=0)))]
@@ -80,7 +96,7 @@ def _first_guess(linear: Solution, unexplained: float, y: Array) -> Array:
     return np.append(score_at_mean / linear.factor[0, 0], scale * theta[1:])
 
 
-def _evaluate(blocks: list[Array], penalty: Array, theta: Array) -> _Point:
+def _evaluate(blocks: list[Array], penalty: Array, theta: Array) -> Point:
     """Blocks hold rows as columns, negated where y = 0, so a positive margin is a right one."""
     loss, gradient, hessian = theta @ penalty @ theta, 2 * penalty @ theta, 2 * penalty
     worst = np.inf
@@ -95,4 +111,4 @@ def _evaluate(blocks: list[Array], penalty: Array, theta: Array) -> _Point:
         gradient -= block @ miss
         weighted = block * root_weight
         hessian += weighted @ weighted.T
-    return _Point(theta, float(loss), gradient, hessian, worst)
+    return Point(theta, float(loss), gradient, hessian, worst)

@@ -29,7 +29,7 @@ Changes = Mapping[str, Any]
 
 
 class Trial(NamedTuple):
-    """`fault` is an assumption's name, or "codes", "repeats", "labels" or "groups"."""
+    """`fault` is an assumption's name, or "codes", "repeats", "labels", "groups" or "score"."""
 
     fault: str
     result: TableFit
@@ -51,7 +51,12 @@ def find_remedies(now: TableFit) -> list[Trial]:
         for result in _helpful(now, results, fault, 1 if chosen else 2):
             chosen.setdefault(result, fault)
     models = [Trial(fault, result) for result, fault in chosen.items()]
-    return [*models, *_robust_errors(now), *_clustered_errors(now), *_as_labels(now)]
+    penalty = (
+        _trial(now, "score", ridge=1)
+        if now.rows.has_labels and now.needs_penalty_for_a_score
+        else []
+    )
+    return [*models, *_robust_errors(now), *_clustered_errors(now), *_as_labels(now), *penalty]
 
 
 def _attempt(now: TableFit, changes: Changes) -> TableFit | None:
@@ -76,7 +81,8 @@ def _settling_the_rows(now: TableFit) -> Iterator[Trial]:
 def _as_labels(now: TableFit) -> list[Trial]:
     if not (labels := now.rows.possible_labels) or not now.formula.has_plain_target:
         return []
-    return _trial(now, "labels", positive=labels[0], spread=(), errors="classical")
+    ways: list[Changes] = [{"formula": now.formula.with_labels()}, {"positive": labels[0]}]
+    return [t for way in ways for t in _trial(now, "labels", **way, spread=(), errors="classical")]
 
 
 # Changes to the model
@@ -231,13 +237,15 @@ def _widening(now: TableFit, result: TableFit) -> np.ndarray:
 def _clustered_errors(now: TableFit) -> list[Trial]:
     """By the unused column whose groups have the most alike residuals, if it widens the errors."""
     used = {now.formula.target, *now.formula.features}
-    if now.settings.groups is not None:
+    if now.settings.groups is not None or now.settings.ridge:
         return []
     sample = sample_of(len(now.rows.complete))
     table = now.table.iloc[now.rows.positions[sample]]
-    residuals = now.diagnosis.residuals.values[sample]
+    residuals = now.diagnosis.residuals.values[sample].reshape(len(table), -1).T  # by label
     likeness = {
-        name: _likeness(residuals, column) for name, column in table.items() if name not in used
+        name: max(_likeness(each, column) for each in residuals)
+        for name, column in table.items()
+        if name not in used
     }
     best = max(likeness, key=likeness.__getitem__, default=None)
     if best is None or likeness[best] < LEAST_LIKENESS:

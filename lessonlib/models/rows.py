@@ -8,12 +8,12 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from lessonlib.data.encoding import is_text, refuse_an_id, text_levels
+from lessonlib.data.encoding import is_text, refuse_an_id
+from lessonlib.models.labels import against_the_rest, read_labels
 from lessonlib.models.repeats import are_beyond_chance, number_copies
 from lessonlib.models.settings import Settings
 from lessonlib.models.time_order import TimeOrder, find_dates, in_time_order
 
-OTHER_LABELS = "anything else"
 MOST_POSSIBLE_LABELS = 5
 
 
@@ -29,6 +29,7 @@ class Rows:
     groups: np.ndarray | None
     copies: np.ndarray | None
     has_labels: bool
+    has_several_labels: bool  # more than two, in which case the target is a pandas category
     ordered: bool
     # The rest is the record.
     total: int
@@ -47,14 +48,20 @@ class Rows:
         return np.arange(len(self.complete)) if together is None else pd.factorize(together)[0]
 
     @cached_property
-    def possible_labels(self) -> list[int]:
+    def possible_labels(self) -> list[Any]:
         """The target's values, the commonest first, if they are a few whole numbers."""
         target = self.complete.iloc[:, -1]
-        if self.has_labels or target.dtype.kind not in "iuf" or len(target) < 20:
+        if self.has_labels or len(target) < 20:
             return []
-        values = np.array(target.value_counts().index, float)
-        is_few = 2 < len(values) <= MOST_POSSIBLE_LABELS and not (values % 1).any()
-        return values.astype(int).tolist() if is_few else []
+        values = target.value_counts().index
+        if not 2 < len(values) <= MOST_POSSIBLE_LABELS or (np.array(values, float) % 1).any():
+            return []
+        return (values.astype(int) if target.dtype.kind == "f" else values).tolist()
+
+    @property
+    def labels(self) -> tuple[Any, ...]:
+        """Where there are several. A subset keeps them all, even if it has no row of some."""
+        return tuple(self.complete.iloc[:, -1].cat.categories.tolist())
 
     def subset(self, chosen: np.ndarray) -> Self:
         # Having passed for categories among all the rows, they must not be taken for IDs in a part.
@@ -96,13 +103,16 @@ def choose_rows(table: pd.DataFrame, settings: Settings) -> Rows:
         refuse_an_id(str(name), values, len(rows), "If it is a quantity, use pd.to_numeric.")
     rows = rows.astype(dict.fromkeys([*codes, *formula.categories], "category"))
     if settings.positive is not None:
-        rows[formula.target] = _against_the_rest(rows[formula.target], settings.positive)
+        rows[formula.target] = against_the_rest(rows[formula.target], settings.positive)
+    if len(labels := read_labels(rows[formula.target], formula)) > 2:
+        rows[formula.target] = rows[formula.target].astype("category").cat.set_categories(labels)
     return Rows(
         complete=rows,
         positions=positions,
         groups=None if grouping is None else pd.factorize(chosen[grouping].iloc[positions])[0],
         copies=copies,
-        has_labels=_is_labels(rows[formula.target]),
+        has_labels=bool(labels),
+        has_several_labels=len(labels) > 2,
         ordered=ordered,
         total=len(table),
         missing=missing,
@@ -120,41 +130,6 @@ def _copies(table: pd.DataFrame, names: list[Hashable], settings: Settings) -> n
     if copies is None or settings.repeats == "drop" or are_beyond_chance(table, names, copies):
         return copies
     return None
-
-
-def _against_the_rest(target: "pd.Series[Any]", positive: Any) -> "pd.Series[Any]":
-    values = target.drop_duplicates().tolist()
-    if positive not in values:
-        raise ValueError(f"positive must be a value of {target.name!r}, such as {values[:5]}.")
-    if len(values) <= 2:
-        return target
-    if is_text(target):
-        text_levels(str(target.name), target)  # which refuses "Yes" beside "yes"
-    levels = pd.Index([OTHER_LABELS, positive], dtype=object)
-    return pd.Series(
-        pd.Categorical.from_codes((target == positive).astype(int), levels), target.index
-    )
-
-
-def _is_labels(target: "pd.Series[Any]") -> bool:
-    if target.dtype.kind in "mM":
-        raise ValueError(f"The target must be numbers or two labels, but {target.name!r} is times.")
-    values = target.drop_duplicates()
-    is_words = (
-        target.dtype.kind not in "biuf"
-        and pd.to_numeric(values.astype(object), errors="coerce").isna().mean() > 0.5
-    )
-    if is_words and len(values) > 2:
-        text_levels(str(target.name), values)  # which names "Yes" beside "yes"
-        counts = target.value_counts()
-        shown = "; ".join(f"{value}: {count:,}" for value, count in counts.head(5).items())
-        raise ValueError(
-            f"The target must be numbers or two labels, but {target.name!r} has {len(values):,} "
-            f"({shown}{'; …' if len(values) > 5 else ''}). To model one against the rest, pass "
-            f"positive={counts.index[0]!r}. If some are slips, correct them, or pass them in "
-            "missing=."
-        )
-    return len(values) == 2 or bool(is_words)
 
 
 def _codes(column: "pd.Series[str]") -> list[str]:

@@ -1,4 +1,4 @@
-"""The exact test for classes that a plane divides, in which case no best fit exists."""
+"""The exact test for classes that planes divide, in which case no best fit exists."""
 
 import numpy as np
 
@@ -11,56 +11,66 @@ _SLACK = 1e-9
 
 
 def refuse_separation(observed: Observations, intercept: bool) -> None:
-    """Raise if some score is never on the wrong side of zero, and sometimes on the right side."""
-    x, is_one = observed.features.values, observed.y == 1
-    columns = _single_column(x, is_one) if intercept else []
-    if not columns:
-        centred = np.column_stack([np.ones(len(x)), x - x.mean(axis=0)]) if intercept else x
-        signed = centred / np.sqrt(np.mean(centred**2, axis=0)) * np.where(is_one, 1, -1)[:, None]
-        direction = np.abs(_sparsest_direction(signed)[intercept:])
-        columns = list(np.flatnonzero(direction > 1e-7 * direction.max()))
-    if columns:
-        names = [observed.features.names[j] for j in columns]
-        listed = f"{names[:8]}" + (f" and {len(names) - 8} more" if names[8:] else "")
-        by = repr(names[0]) if len(names) == 1 else f"a mixture of {listed}"
-        raise Separated(
-            "The classes are separated, wholly or in part. Larger coefficients always fit better, "
-            "so there is no finite estimate.",
-            advice="Leave out a feature.",
-            ridge_advice="A penalty gives one: pass ridge=1.",
-            evidence=f"They are separated by {by}.",
-        )
+    """Raise if some scores never put a row's own class behind another, and sometimes ahead."""
+    x, y, classes = observed.features.values, observed.y.astype(int), observed.classes
+    names = observed.features.names
+    for k, label in enumerate(classes if intercept else ()):
+        if (column := _single_column(x, y == k)) is not None:
+            apart = f", which parts {label!r} from the rest" if classes[2:] else ""
+            raise _separated(f"{names[column]!r}{apart}")
+    centred = np.column_stack([np.ones(len(x)), x - x.mean(axis=0)]) if intercept else x
+    scaled = centred / np.sqrt(np.mean(centred**2, axis=0))
+    sizes = np.abs(_sparsest_direction(scaled, y, len(classes))).max(axis=0)[intercept:]
+    if used := [names[j] for j in np.flatnonzero(sizes > 1e-7 * sizes.max())]:
+        listed = f"{used[:8]}" + (f" and {len(used) - 8} more" if used[8:] else "")
+        raise _separated(f"a mixture of {listed}" if used[1:] else repr(used[0]))
 
 
-def _single_column(x: Array, is_one: np.ndarray) -> list[int]:
+def _separated(by: str) -> Separated:
+    return Separated(
+        "The classes are separated, wholly or in part. Larger coefficients always fit better, "
+        "so there is no finite estimate.",
+        advice="Leave out a feature.",
+        ridge_advice="A penalty gives one: pass ridge=1.",
+        evidence=f"They are separated by {by}.",
+    )
+
+
+def _single_column(x: Array, is_one: np.ndarray) -> int | None:
     ones, zeros = x[is_one], x[~is_one]
     divides = (ones.min(axis=0) >= zeros.max(axis=0)) | (zeros.min(axis=0) >= ones.max(axis=0))
-    return [int(j) for j in np.flatnonzero(divides)[:1]]
+    return int(divides.argmax()) if divides.any() else None
 
 
-def _sparsest_direction(signed: Array) -> Array:
-    """A β of least Σ|β| with signed @ β ≥ 0 and averaging 1, or zeros if there is none.
+def _sparsest_direction(x: Array, y: np.ndarray, count: int) -> Array:
+    """A β of least Σ|β| whose margins are all ≥ 0 and average 1, or zeros if there is none.
 
-    Few rows decide this linear programme, so it takes in only those that an answer gets wrong.
+    β has a row for each class but the first. A margin is a row's own score less another class's.
+    Few margins decide this linear programme, so it takes in only those that an answer gets wrong.
     """
     from scipy.optimize import linprog
 
-    width = signed.shape[1]
-    chosen = np.arange(0, len(signed), len(signed) // ROWS_AT_A_TIME + 1)
+    signs, shape = np.eye(count)[:, 1:], (count - 1, x.shape[1])
+    rows = np.repeat(np.arange(len(y)), count - 1)
+    own, rivals = y[rows], np.ravel((y[:, np.newaxis] + np.arange(1, count)) % count)
+    chosen = np.arange(0, len(rows), len(rows) // ROWS_AT_A_TIME + 1)
     # Scaled by the root of n, a direction that separates only a few rows is of modest size too.
-    total = signed.sum(axis=0) / np.sqrt(len(signed))
+    total = np.ravel((count * signs[y] - 1).T @ x) / np.sqrt(len(rows))
     while True:
-        floors = np.vstack([signed[chosen], total])
+        gaps = signs[own[chosen]] - signs[rivals[chosen]]
+        terms = np.einsum("ik,ij->ikj", gaps, x[rows[chosen]]).reshape(len(chosen), -1)
+        floors = np.vstack([terms, total])
         result = linprog(
-            np.ones(2 * width),
+            np.ones(2 * len(total)),
             A_ub=np.hstack([-floors, floors]),
             b_ub=np.append(np.zeros(len(chosen)), -1),
             options={"primal_feasibility_tolerance": 1e-10},
         )
         if result.x is None:
-            return np.zeros(width)
-        direction = np.asarray(result.x[:width] - result.x[width:])
-        margins = signed @ direction
+            return np.zeros(shape)
+        direction = np.reshape(result.x[: len(total)] - result.x[len(total) :], shape)
+        scores = x @ (signs @ direction).T
+        margins = scores[rows, own] - scores[rows, rivals]
         wrong = np.setdiff1d(np.flatnonzero(margins < -_SLACK * np.abs(direction).max()), chosen)
         if len(wrong) == 0:
             return direction

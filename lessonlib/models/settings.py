@@ -9,6 +9,7 @@ import pandas as pd
 
 from lessonlib.data.formula import Formula, read_formula, require_column
 from lessonlib.models.diagnosis.features import FITTED
+from lessonlib.models.fit import read_ridge
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Settings:
     positive: Any = None
     missing: Mapping[Hashable, tuple[Any, ...]] = field(default_factory=dict)
     repeats: Literal["drop", "keep"] | None = None
+    ridge: float = 0
 
     def __post_init__(self) -> None:
         columns = list(self.formula.columns)
@@ -32,6 +34,7 @@ class Settings:
             raise ValueError(f'errors must be "classical" or "robust", not {self.errors!r}.')
         if self.repeats not in (None, "drop", "keep"):
             raise ValueError(f'repeats must be "drop" or "keep", not {self.repeats!r}.')
+        read_ridge(self.ridge)
         if pd.api.types.is_list_like(self.groups) and not isinstance(self.groups, tuple):
             raise TypeError("Here groups is the name of a column of the table.")
         for name in [*self.missing, *([] if self.groups is None else [self.groups])]:

@@ -53,6 +53,12 @@ class Solution:
             moved[0] -= self.centre @ by_column[1:]
         return moved
 
+    def for_columns_times(self, scales: Array) -> "Solution":
+        """The same plane, over columns that are so many times larger."""
+        units = np.append(np.ones(int(self.has_intercept)), scales)
+        coefficients, factor = ((each.T / units).T for each in (self.coefficients, self.factor))
+        return Solution(self.centre * scales, self.has_intercept, coefficients, factor)
+
     def _times(self, features: Array, by_column: Array) -> Array:
         columns = np.empty((len(by_column), len(features)))
         columns[0] = 1

@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING, Any, Literal, cast
 import numpy as np
 import pandas as pd
 
-from lessonlib import models
 from lessonlib.data.formula import require_column
 from lessonlib.data.inputs import read_like
 from lessonlib.formatting import format_list
 from lessonlib.models.analysis import TableFit
-from lessonlib.models.classification import Classification, classify
+from lessonlib.models.classification import Classification, Confusion, classify, confuse
 from lessonlib.models.effects import Effect, free_columns
 from lessonlib.models.holdout import HeldOut
 from lessonlib.models.remedies import Trial, find_remedies
@@ -26,13 +25,16 @@ from lessonlib.reports.analysis_code import as_code
 from lessonlib.reports.analysis_wording import Forecast
 from lessonlib.reports.diagnosis import Report
 from lessonlib.reports.diagnosis.layout import wrap
-from lessonlib.reports.fit import LinearFit, LogisticFit
+from lessonlib.reports.fit import LinearFit, LogisticFit, SoftmaxFit, described
+from lessonlib.reports.labels import LabelForecast, forecast_labels
 from lessonlib.reports.parts import Item, Shown, part_as_html, part_as_text
 from lessonlib.reports.remedies import describe_change, describe_outcome, what_remains, why_offered
 
 if TYPE_CHECKING:
     from lessonlib.plots.panel import Panel
     from lessonlib.plots.picture import Bundle
+
+MOST_COEFFICIENTS_SHOWN = 40  # for several labels, each of which has a whole set
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,19 +72,28 @@ class Analysis:
         self._forecast_for(given)
 
     def _forecast_for(self, given: Mapping[Any, Any]) -> None:
+        if not isinstance(given, Mapping):
+            raise TypeError(
+                "new is one case, as a dict by column. For a table of new rows, use the "
+                "analysis's fit.predict or, for probabilities, fit.predict_proba."
+            )
         for name in given:
             require_column(name, self._result.formula.features, "feature")
         self._given, self.new = dict(given), self._result.case(given)
         row, model = pd.DataFrame([self.new]), self._result.model
-        numbers = model.predict(row)[0], *model.interval(row)[0]
-        if not np.isfinite(numbers[0]):
+        value, bounds = model.predict(row)[0], model.interval(row)[0]
+        if not np.isfinite(value).all():
             raise ValueError(
                 f"There is no prediction: for {self.new}, the fit gives a value of "
                 f"{self.fit.target} that no value of {self.target} has."
             )
         reasons = [*self.fit.extrapolation(row), *self._disagreements(row)]
-        value, low, high = map(float, numbers)
-        self.forecast = Forecast(value, low, high, " ".join(filter(None, reasons)))
+        warning = " ".join(filter(None, reasons))
+        self.forecast: Forecast | LabelForecast = (
+            forecast_labels(self.fit.classes, value, bounds, warning)
+            if isinstance(self.fit, SoftmaxFit)
+            else Forecast(float(value), float(bounds[0]), float(bounds[1]), warning)
+        )
 
     def _disagreements(self, row: pd.DataFrame) -> Iterable[str]:
         columns, features = self._result.columns, self._result.formula.features
@@ -124,9 +135,8 @@ class Analysis:
         return (*words.doubts(self._result), *from_reading, *words.notes_on_rows(self._result))
 
     @cached_property
-    def fit(self) -> LinearFit | LogisticFit:
-        fit = self._result.model.fit
-        return (LinearFit if isinstance(fit, models.LinearFit) else LogisticFit)(**vars(fit))
+    def fit(self) -> LinearFit | LogisticFit | SoftmaxFit:
+        return described(self._result.model.fit)
 
     @cached_property
     def effects(self) -> dict[Hashable, Effect]:
@@ -135,13 +145,12 @@ class Analysis:
         return {features[j]: Effect(self.fit, j) for j in free_columns(self._result.columns)}
 
     @property
-    def classification(self) -> Classification | None:
-        """For two labels, how well the fitted rows are sorted."""
-        return (
-            classify(self.fit._observed.y, self.fit.fitted)
-            if self._result.rows.has_labels
-            else None
-        )
+    def classification(self) -> Classification | Confusion | None:
+        """For labels, how well the fitted rows are sorted."""
+        fit, y = self.fit, self.fit._observed.y
+        if isinstance(fit, SoftmaxFit):
+            return confuse(y, fit.fitted, fit.classes)
+        return classify(y, fit.fitted) if isinstance(fit, LogisticFit) else None
 
     @property
     def report(self) -> Report:
@@ -228,13 +237,25 @@ class Analysis:
 
     def _findings(self, *, drawn: bool) -> dict[str, list[Item]]:
         fit, report, effects = self.fit, self.report, [*self.effects.values()]
-        fitting: list[Item] = [fit._shown_table(), *fit._notes(), *words.effects_in_words(effects)]
+        table: Item = fit._shown_table()
+        if isinstance(fit, SoftmaxFit) and fit.theta.size > MOST_COEFFICIENTS_SHOWN:
+            table = (
+                f"To see the {fit.theta.size:,} coefficients, call .fit.table() on this analysis."
+            )
+        fitting = [table, *fit._notes(), *words.penalty_in_words(self._result)]
+        fitting += words.effects_in_words(effects)
         if drawn:
             from lessonlib.reports.effect_plots import draw_effects
 
             picture = cast("Panel", draw_effects(effects)[0])._repr_mimebundle_()[0]["text/html"]
             fitting.append(Shown("", picture))
-        if sorting := self.classification:
+        if isinstance(sorting := self.classification, Confusion):
+            counts = sorting.confusion_matrix
+            fitting.append(
+                f"Of the {counts.sum():,} rows that it was fitted to, it labels {counts.trace():,} "
+                "correctly. The held-out score is the fairer test."
+            )
+        elif sorting:
             classes = fit._observed.classes
             fitting.append(words.sorting_in_words(sorting, self.target, classes[1]))
             fitting.append(words.confusion_table(sorting, classes))
@@ -297,12 +318,14 @@ def analyse(
     positive: Any = None,
     missing: Mapping[Any, Any] | None = None,
     repeats: Literal["drop", "keep"] | None = None,
+    ridge: float = 0,
 ) -> Analysis:
     """Fit, diagnose and score a model of one column, and forecast for the values in `new`.
 
     Give a target and features, or a formula such as "log(price) ~ area + I(area**2) + district".
-    A target with two values gets logistic regression. Rows with a gap in a chosen column are left
-    out. Any feature that `new` lacks takes a typical value.
+    A target with two values gets logistic regression, and one with 3 to 20 labels gets softmax
+    regression. To read numbers as labels, write "C(y) ~ x". Rows with a gap in a chosen column are
+    left out. Any feature that `new` lacks takes a typical value.
 
     ordered: whether the rows are in time order. By default they are if they have dates.
     errors: "robust" for standard errors that do not assume equal variance.
@@ -311,8 +334,11 @@ def analyse(
     positive: the label to model, against any others.
     missing: codes that mean missing, by column, as in {"income": [-999]}.
     repeats: whether to "drop" or "keep" rows that are exact copies of others.
+    ridge: for labels, a penalty on the standardised terms, which separated classes need.
     """
     chosen = choose_formula(table, target, features, formula)
-    settings = Settings(chosen, ordered, errors, groups, positive=positive, repeats=repeats)
+    settings = Settings(
+        chosen, ordered, errors, groups, positive=positive, repeats=repeats, ridge=ridge
+    )
     result = TableFit.of(table.copy(), settings.changed(spread=spread, missing=missing))
-    return Analysis(result, new or {}, None)
+    return Analysis(result, {} if new is None else new, None)

@@ -32,6 +32,7 @@ def _changes(before: Settings, after: Settings) -> list[str]:
     written = vars(after) | {
         "formula": str(after.formula),
         "spread": [*after.spread],
+        "ridge": plain_value(after.ridge),
         "positive": plain_value(after.positive),
         "missing": {name: [*map(plain_value, codes)] for name, codes in after.missing.items()},
     }

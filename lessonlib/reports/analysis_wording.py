@@ -9,15 +9,28 @@ import pandas as pd
 from lessonlib.data.encoding import name_row
 from lessonlib.formatting import format_list, format_value
 from lessonlib.models.analysis import TableFit
-from lessonlib.models.classification import THRESHOLD, Classification
+from lessonlib.models.classification import THRESHOLD, Classification, Confusion
 from lessonlib.models.effects import Effect
+from lessonlib.models.labels import FEW_OF_A_LABEL, strays_from_two
 from lessonlib.models.rows import Rows
 from lessonlib.reports.analysis_code import plain_value
 from lessonlib.reports.diagnosis.wording import PLAIN_NAMES
-from lessonlib.reports.effects import describe_test, explain_effect, format_estimate
+from lessonlib.reports.effects import (
+    describe_test,
+    explain_effect,
+    format_estimate,
+    format_probability,
+)
+from lessonlib.reports.labels import (
+    LabelForecast,
+    count_labels,
+    probabilities_in_words,
+    scores_for_labels,
+)
+from lessonlib.reports.parts import Item
 from lessonlib.reports.remedies import format_error
 
-MOST_EXPLAINED, FEW_OF_A_LABEL = 12, 5
+MOST_EXPLAINED = 12
 FLATTERED = (
     "⚠ These same rows helped to choose the model, which flatters this score and the p-values. "
     "Only new rows can test it cleanly."
@@ -73,13 +86,16 @@ def notes_on_rows(result: TableFit) -> Iterator[str]:
     for name in result.formula.features:
         if parents := [str(parent) for parent in result.made_from(name)]:
             yield f"{name} follows from {format_list(parents)}, so forecasts and effects remake it."
-    if not result.codes and (stray := [*_nearly_two_valued(rows.complete[target])]):
+    if rows.has_several_labels:
+        yield from count_labels(rows.complete[target])
+    elif not result.codes and (stray := [*_nearly_two_valued(rows.complete[target])]):
         yield from stray
     elif labels := [str(label) for label in sorted(rows.possible_labels)]:
         yield (
             f"⚠ {target} is always {format_list(labels, 'or')}, so these may be labels and not "
-            "amounts. If so, a prediction between them means nothing: model one label against the "
-            f"rest, as with positive={rows.possible_labels[0]}."
+            "amounts. If so, a prediction between them means nothing: pass "
+            f"formula={str(result.formula.with_labels())!r}, or model one label against the rest, "
+            f"as with positive={rows.possible_labels[0]!r}."
         )
 
 
@@ -105,9 +121,9 @@ def _nearly_two_valued(target: "pd.Series[Any]") -> Iterator[str]:
     """A stray 2 among zeros and ones turns a logistic fit into a linear one."""
     if target.head(1000).nunique() > 5:
         return
-    common = target.value_counts().index[:2]
-    others = target[~target.isin(common)]
-    if 0 < len(others) <= max(1, len(target) // 50):
+    counts = target.value_counts()
+    common, others = counts.index[:2], target[target.isin(strays_from_two(counts))]
+    if len(others):
         yield (
             f"⚠ {target.name} is {common[0]} or {common[1]} in all but {len(others):,} of the "
             f"rows: {name_row(others.index, 0)} is {others.iloc[0]}. If that is a slip or a code "
@@ -129,11 +145,22 @@ def rows_left_out(rows: Rows) -> str:
 # The fit
 
 
+def penalty_in_words(result: TableFit) -> list[str]:
+    if not (ridge := result.settings.ridge):
+        return []
+    return [
+        f"⚠ The fit has a penalty (ridge={ridge:g}), which pulls each coefficient towards zero. So "
+        "how sure it is depends on the penalty as well as the data, and there are no intervals or "
+        "p-values. Judge it by the held-out score."
+    ]
+
+
 def effects_in_words(effects: list[Effect]) -> list[str]:
     lines = []
     for effect in effects[:MOST_EXPLAINED]:
         test = effect.test
-        joint = f" One test of its {test.df} terms gives {describe_test(test)}."
+        parts = "coefficients" if effect.fit.theta.ndim > 1 else "terms"
+        joint = f" One test of its {test.df} {parts} gives {describe_test(test)}."
         is_tested = test.df > 1 and not np.isnan(test.p_value)
         lines.append(explain_effect(effect) + (joint if is_tested else ""))
     if unsure := [effect.encoding.name for effect in effects if effect.test.p_value > 0.05]:
@@ -165,7 +192,7 @@ def sorting_in_words(sorting: Classification, target: Hashable, label: object) -
 # The held-out score
 
 
-def score_in_words(result: TableFit) -> list[str]:
+def score_in_words(result: TableFit) -> list[Item]:
     score, rows, grouping = result.held_out, result.rows, result.settings.groups
     if isinstance(score, str):
         return [f"There is no score, as part of the rows could not be fitted and tested. {score}"]
@@ -173,7 +200,9 @@ def score_in_words(result: TableFit) -> list[str]:
     how, rest = ("the first ", "later ones") if is_by_time else ("a random ", "others")
     if grouping is not None:
         how, rest = "", f"others, with no {grouping} on both sides"
-    lines = [f"Fitted again to {how}{score.trained:,} rows, and tested on {score.tested:,} {rest}."]
+    lines: list[Item] = [
+        f"Fitted again to {how}{score.trained:,} rows, and tested on {score.tested:,} {rest}."
+    ]
     if rows.copies is not None:
         lines.append("Each row was kept on the same side as its copies.")
     if score.skipped:
@@ -183,6 +212,8 @@ def score_in_words(result: TableFit) -> list[str]:
         unit = f", in the units of {result.formula.target} itself" if result.model.transform else ""
         baseline = format_estimate(score.baseline)
         lines.append(f"Its RMSE is {error}{unit}. Always predicting the mean gives {baseline}.")
+    elif isinstance(score.classification, Confusion):
+        lines += scores_for_labels(score, score.classification)
     else:
         label = result.model.fit._observed.classes[1]
         lines += [
@@ -191,7 +222,7 @@ def score_in_words(result: TableFit) -> list[str]:
             f"{score.baseline_accuracy:.0%}.",
             sorting_in_words(score.classification, result.formula.target, label),
         ]
-    if score.rarer is not None and score.rarer < FEW_OF_A_LABEL:
+    if isinstance(score.classification, Classification) and (score.rarer or 0) < FEW_OF_A_LABEL:
         lines.append(
             f"⚠ Only {score.rarer} of those rows had the rarer label, so this says little."
         )
@@ -204,24 +235,18 @@ def score_in_words(result: TableFit) -> list[str]:
 
 
 def forecast_in_words(
-    result: TableFit, new: Mapping[Hashable, Any], forecast: Forecast, unset: list[Hashable]
-) -> list[str]:
-    target, (*numbers, extrapolation) = result.formula.target, forecast
-    # Two digits of the margin are all that mean anything.
-    margins = [gap for gap in np.abs(np.subtract(numbers[1:], numbers[0])) if np.isfinite(gap)]
-    margin = max(np.mean(margins or [0]), 1e-6 * np.nan_to_num(abs(numbers[0])), 1e-9)
-    places = 1 - int(np.floor(np.log10(margin)))
-    value, low, high = (
-        f"{round(n, places):z,.{max(places, 0) if any(numbers) else 0}f}".replace("inf", "∞")
-        for n in numbers
-    )
+    result: TableFit,
+    new: Mapping[Hashable, Any],
+    forecast: Forecast | LabelForecast,
+    unset: list[Hashable],
+) -> list[Item]:
+    target, extrapolation = result.formula.target, forecast.extrapolation
     case = "; ".join(f"{name} = {_shown(value)}" for name, value in new.items())
-    if result.rows.has_labels:
-        chance = f"the probability that {target} is {result.model.fit._observed.classes[1]}"
-        claim = f"{chance} is {value}. Its 95% confidence interval"
-    else:
-        claim = f"expect {target} of {value}. The 95% prediction interval"
-    lines = [f"With {case}, {claim} is {low} to {high}."]
+    lines: list[Item] = (
+        probabilities_in_words(target, case, forecast)
+        if isinstance(forecast, LabelForecast)
+        else [f"With {case}, {_value_in_words(result, forecast)}."]
+    )
     if names := [str(name) for name in unset[:MOST_EXPLAINED]]:
         listed = format_list([*names, "others"] if len(unset) > len(names) else names, "or")
         lines.append(f"No value was given for {listed}, so a typical one is used.")
@@ -233,13 +258,31 @@ def forecast_in_words(
     lines.append(
         f"⚠ Extrapolation: {extrapolation}" if extrapolation else "This is within the data."
     )
-    if numbers[1] < 0 and result.rows.complete[target].astype(float).min() >= 0:
+    if forecast.low < 0 and result.rows.complete[target].astype(float).min() >= 0:
         lines.append("⚠ It reaches below zero, and the data never does. Lesson 13 has a remedy.")
     if result.has_doubtful_rows:
         lines.append("⚠ Do not use this until the doubt about the rows is settled.")
     if broken := sorted(PLAIN_NAMES.get(name, name) for name in result.diagnosis.violations):
         lines.append(f"⚠ The interval assumes {format_list(broken)}, which the diagnosis rejects.")
     return lines
+
+
+def _value_in_words(result: TableFit, forecast: Forecast) -> str:
+    target, numbers = result.formula.target, forecast[:3]
+    # Two digits of the margin are all that mean anything.
+    margins = [gap for gap in np.abs(np.subtract(numbers[1:], numbers[0])) if np.isfinite(gap)]
+    margin = max(np.mean(margins or [0]), 1e-6 * np.nan_to_num(abs(numbers[0])), 1e-9)
+    places = 1 - int(np.floor(np.log10(margin)))
+    value, low, high = (
+        f"{round(n, places):z,.{max(places, 0) if any(numbers) else 0}f}".replace("inf", "∞")
+        for n in numbers
+    )
+    if not result.rows.has_labels:
+        return f"expect {target} of {value}. The 95% prediction interval is {low} to {high}"
+    chance = f"the probability that {target} is {result.model.fit._observed.classes[1]}"
+    if result.settings.ridge:
+        return f"{chance} is {format_probability(forecast.value, 1)}"
+    return f"{chance} is {value}. Its 95% confidence interval is {low} to {high}"
 
 
 def _shown(value: object) -> str:

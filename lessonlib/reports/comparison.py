@@ -27,14 +27,17 @@ class Comparison(SideBySide):
 
     @property
     def table(self) -> pd.DataFrame:
-        """One row for each model. `error` is cross-validated, in the target's own units."""
+        """One row for each model. `error` is cross-validated, in the target's own units.
+
+        A penalised fit has no AIC.
+        """
         errors = np.nan if isinstance(self.scores, str) else self.scores.errors
         return pd.DataFrame(
             {
                 "formula": [str(result.formula) for result in self.results],
                 "parameters": [result.model.parameters for result in self.results],
                 "error": errors,
-                "AIC": [result.model.aic for result in self.results],
+                "AIC": [np.nan if r.settings.ridge else r.model.aic for r in self.results],
             },
             index=list(ascii_uppercase[: len(self.results)]),
         )
@@ -50,14 +53,17 @@ class Comparison(SideBySide):
         shown = table[["parameters"]].copy()
         if not isinstance(self.scores, str):
             shown["log loss" if rows.has_labels else "RMSE"] = table["error"].map(format_estimate)
-        shown["AIC above best"] = [
-            format_number(round(gap, 1), 4) for gap in table["AIC"] - table["AIC"].min()
-        ]
+        if table["AIC"].notna().all():
+            shown["AIC above best"] = [
+                format_number(round(gap, 1), 4) for gap in table["AIC"] - table["AIC"].min()
+            ]
         shown["trouble with"] = [trouble(result) for result in self.results]
         fitted = f"Each was fitted to the same {len(rows.complete):,} rows."
         if self.left_out:
             fitted += f" That leaves out {self.left_out:,} which only some of them could use."
         tests = [self._test_in_words(nested) for nested in self.tests]
+        if table["AIC"].isna().any():
+            tests.append("A penalised fit has no AIC or test, so go by the scores.")
         return [
             *(
                 f"{letter}: {_model(result)}"
@@ -99,7 +105,8 @@ class Comparison(SideBySide):
         )
         is_wald = any(self.results[place].model.fit._sandwich for place in nested[:2])
         name = "Wald" if is_wald else "F" if test.name == "F" else "likelihood-ratio"
-        added = f"{larger} is {smaller} with {test.df} more {'terms' if test.df > 1 else 'term'}"
+        part = "coefficient" if self.results[0].rows.has_several_labels else "term"
+        added = f"{larger} is {smaller} with {test.df} more {part}{'s' if test.df > 1 else ''}"
         verdict = "more than chance would" if test.p_value < 0.05 else "no more than chance might"
         if np.isnan(test.p_value):
             return f"{added}, which cannot be tested."
@@ -111,7 +118,9 @@ def _model(result: TableFit) -> str:
     extras = (
         [f"weighted along {format_list([*map(str, settings.spread)])}"] if settings.spread else []
     )
-    if settings.groups is not None:
+    if settings.ridge:
+        extras.append(f"with ridge={settings.ridge:g}")
+    elif settings.groups is not None:
         extras.append(f"clustered by {settings.groups}")
     elif settings.errors == "robust":
         extras.append("with robust errors")

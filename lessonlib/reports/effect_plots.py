@@ -1,20 +1,26 @@
 """A small plot of each column's effect, with its confidence band."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from textwrap import fill, shorten
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
+from lessonlib.maths import Array
 from lessonlib.models.diagnosis.features import features_of
 from lessonlib.models.effects import Effect
+from lessonlib.models.fit import Fit
 from lessonlib.models.logistic import LogisticFit
+from lessonlib.models.softmax import SoftmaxFit
 from lessonlib.plots import style
 from lessonlib.plots.panel import drawing, panels, shorten_ticks
-from lessonlib.reports.diagnosis.pictures import MOST_TICKS, label_feature
+from lessonlib.reports.diagnosis.pictures import MOST_TICKS, cut_label, label_feature
 from lessonlib.reports.effects import commonest, settings_of
 
 MOST_PLOTS, MOST_TICKS_IN_RUG = 6, 200
+MARKERS = [*(point["marker"] for point in style.POINT_STYLES), "v"]  # one for each style of line
 
 
 def draw_effects(effects: list[Effect]) -> list[Axes]:
@@ -24,11 +30,13 @@ def draw_effects(effects: list[Effect]) -> list[Axes]:
     label = f"median {transform.target}" if transform else f"mean {fit.target}"
     if isinstance(fit, LogisticFit):
         label = f"P({fit.target} = {fit.classes[1]})"
-    title = "What the model predicts, with 95% confidence"
+    title = "What the model predicts" + ("" if fit.ridge else ", with 95% confidence")
     if len(effects) > 1:
         title += ", when the other features are typical"
     if len(effects) > len(shown):
         title += f" (the first {len(shown)} of {len(effects)})"
+    if isinstance(fit, SoftmaxFit):
+        label = "probability"
     width = 2 if len(shown) == 4 else min(len(shown), 3)
     axes = panels(width, -(-len(shown) // width), title=title, sharey=True)
     for ax in axes[len(shown) :]:
@@ -38,7 +46,35 @@ def draw_effects(effects: list[Effect]) -> list[Axes]:
         with drawing(ax, {}, ylabel=fill(label, 26, max_lines=2) if is_first else ""):
             _draw_effect(effect, ax)
             ax.tick_params(labelleft=is_first)
+    if isinstance(fit, SoftmaxFit):
+        _share_the_legend(axes[: len(shown)], fit)
     return axes[: len(shown)]
+
+
+def _share_the_legend(axes: list[Axes], fit: SoftmaxFit) -> None:
+    """Below the panels, since curves of probabilities leave no corner of one free."""
+    names = [*_labels_drawn(fit).values()]
+    looks = zip(style.LINE_STYLES, MARKERS, strict=True)
+    title = cut_label(fit.target, 40)
+    if len(names) < len(fit.classes):
+        title += f" (the {len(names)} commonest of {len(fit.classes)} labels)"
+    for ax in axes:
+        if legend := ax.get_legend():
+            legend.remove()
+    with style.styled():
+        keys = [Line2D([], [], marker=marker, markersize=5, **line) for line, marker in looks]
+        columns = 3 if len(axes) == 1 or sum(map(len, names)) > 70 else len(names)
+        legend = axes[0].figure.legend(
+            keys[: len(names)],
+            names,
+            loc="outside lower center",
+            ncols=columns,
+            title=title,
+            handlelength=3,
+            frameon=False,
+        )
+    for text in legend.get_title(), *legend.get_texts():
+        text.set_parse_math(False)
 
 
 def _shown(effect: Effect) -> np.ndarray:
@@ -48,27 +84,39 @@ def _shown(effect: Effect) -> np.ndarray:
     return commonest(effect.values, MOST_TICKS).astype(int)
 
 
-def _draw_effect(effect: Effect, ax: Axes) -> None:
+def _curves(effect: Effect) -> Iterator[tuple[Array, Array, str]]:
     """With an interaction, there is a curve for each of a few values of the other column."""
-    settings: list[tuple[dict[int, float], str]] = [({}, "")]
+    if not effect.partners:
+        yield *effect.curve(), ""
     for column in effect.partners[:1]:
-        chosen = settings_of(Effect(effect.fit, column))
-        settings = [
-            ({column: value}, shorten(where, 34, placeholder="…")) for value, where in chosen
-        ]
-    shown = _shown(effect)
-    looks = zip(settings, style.LINE_STYLES, style.POINT_STYLES, strict=False)
-    for place, ((others, label), line, point) in enumerate(looks):
-        middle, bounds = effect.curve(others)
+        for value, where in settings_of(Effect(effect.fit, column)):
+            yield *effect.curve({column: value}), shorten(where, 34, placeholder="…")
+
+
+def _label_curves(effect: Effect) -> Iterator[tuple[Array, Array, str]]:
+    middle, bounds = effect.curve()
+    for k, name in _labels_drawn(effect.fit).items():
+        yield middle[:, k], bounds[:, k], name
+
+
+def _labels_drawn(fit: Fit) -> dict[int, str]:
+    places = commonest(fit._observed.y, len(MARKERS)).astype(int)
+    return {k: cut_label(str(fit._observed.classes[k]), 22) for k in places}
+
+
+def _draw_effect(effect: Effect, ax: Axes) -> None:
+    curves = [*(_label_curves if isinstance(effect.fit, SoftmaxFit) else _curves)(effect)]
+    shown, looks = _shown(effect), zip(curves, style.LINE_STYLES, MARKERS, strict=False)
+    for place, ((middle, bounds, label), line, marker) in enumerate(looks):
         middle, low, high = (
             np.where(np.isfinite(a), a, np.nan)[shown] for a in (middle, *bounds.T)
         )
         if effect.is_grouping:
-            x = effect.grid[: len(shown)] + 0.12 * (place - (len(settings) - 1) / 2) * np.ptp(
+            x = effect.grid[: len(shown)] + 0.12 * (place - (len(curves) - 1) / 2) * np.ptp(
                 effect.grid[:2]
             )
             ax.vlines(x, low, high, color=line["color"], linewidth=1.5)
-            ax.plot(x, middle, point["marker"], color=line["color"], markersize=5, label=label)
+            ax.plot(x, middle, marker, color=line["color"], markersize=5, label=label)
         else:
             ax.fill_between(effect.grid, low, high, color=line["color"], alpha=0.2, linewidth=0)
             ax.plot(effect.grid, middle, label=label, **line)

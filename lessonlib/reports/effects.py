@@ -13,11 +13,27 @@ from lessonlib.maths import Array
 from lessonlib.models.effects import Effect, Others, free_columns
 from lessonlib.models.fit import Fit, JointTest
 from lessonlib.models.logistic import LogisticFit
+from lessonlib.models.softmax import SoftmaxFit
 
 MOST_LEVELS, MOST_SETTINGS = 6, 4
 
 # With a minus sign that Python can read, since a fit's figures get copied into code.
 format_estimate = partial(format_number, digits=4, commas_from=ABOVE_ANY_YEAR, minus="-")
+
+
+def format_share(share: float, places: int = 0) -> str:
+    """A percentage that is never rounded to none or to all. A share of nothing is a dash."""
+    if np.isnan(share):
+        return "–"
+    least = 0.01 / 10**places
+    if 0 < share < least / 2:
+        return f"under {least:.{places}%}"
+    return f"over {1 - least:.{places}%}" if 1 - least / 2 <= share < 1 else f"{share:.{places}%}"
+
+
+def format_probability(p: float, places: int = 0) -> str:
+    """A model is never certain, even where a float cannot hold its doubt."""
+    return format_share(np.clip(p, 1e-9, 1 - 1e-9), places)
 
 
 class _Stretch(NamedTuple):
@@ -42,7 +58,8 @@ def explain_term(fit: Fit, term: str) -> str:
     used = origins(columns.recipes, *own)
     effect = Effect(fit, min(used))
     encoding = effect.encoding
-    if place is None or not encoding.levels or effect.partners or columns.design:
+    is_shared = effect.partners or columns.design or isinstance(fit, SoftmaxFit)
+    if place is None or not encoding.levels or is_shared:
         return " ".join(explain_effect(Effect(fit, column)) for column in sorted(used))
     baseline = f"{encoding.levels[0]}" if encoding.has_baseline else "a score of zero"
     change = fit.theta[fit.has_intercept + place]
@@ -53,6 +70,8 @@ def explain_term(fit: Fit, term: str) -> str:
 
 
 def explain_effect(effect: Effect) -> str:
+    if isinstance(effect.fit, SoftmaxFit):
+        return _explain_for_labels(effect, effect.fit)
     name, partners = effect.encoding.name, [Effect(effect.fit, k) for k in effect.partners]
     subject, stretches = _stretches(effect)
     if partners and len(stretches) == 1:
@@ -71,6 +90,37 @@ def explain_effect(effect: Effect) -> str:
     if len(stretches) == 1 or effect.encoding.levels:
         return f"{claim}."
     return f"The effect of {name} follows a curve. {claim}.{_jump(effect)}"
+
+
+def _explain_for_labels(effect: Effect, fit: SoftmaxFit) -> str:
+    """Odds against one label are hard to picture, so this says which probabilities move most."""
+    encoding = effect.encoding
+    values = effect.grid if effect.is_grouping else _landmarks(effect.values)
+    P = effect.probabilities(values)
+    # For a category, the level least like the first. For a number, its other end.
+    end = int(np.abs(P - P[0]).sum(axis=1).argmax()) if encoding.levels else len(values) - 1
+    moves = np.nan_to_num(P[end] - P[0])
+    first, last = (_value(encoding, value) for value in values[[0, end]])
+    span = f"{encoding.name} goes from {first} to {last}"
+    if encoding.levels[2:]:
+        span += f" (the level least like {first})"
+    if len(free_columns(fit._observed.features)) > 1:
+        span += ", with the other features typical"
+    rise, fall = (
+        f"{fit.classes[k]} {way} most, from {format_probability(P[0, k])} to "
+        f"{format_probability(P[end, k])}"
+        for k, way in [(moves.argmax(), "rises"), (moves.argmin(), "falls")]
+    )
+    text = f"As {span}, the probability of {rise}, and that of {fall}."
+    if np.abs(moves).max() < 0.01:
+        text = f"As {span}, no label's probability ends up as much as 1% from where it began."
+    if not effect.is_grouping and (bulge := P[1] - P[[0, -1]].max(axis=0)).max() > 0.1:
+        text += (
+            f" That of {fit.classes[bulge.argmax()]} is higher in between: "
+            f"{format_probability(P[1, bulge.argmax()])} at {_value(encoding, values[1])}."
+        )
+    partners = [Effect(fit, k) for k in effect.partners]
+    return f"{text} Its effect depends on {_names(partners)}." if partners else text
 
 
 def _jump(effect: Effect) -> str:

@@ -89,6 +89,21 @@ class LogisticFit(DescribedFit, models.LogisticFit):
         )
 
 
+class SoftmaxFit(DescribedFit, models.SoftmaxFit):
+    def _summary(self) -> str:
+        return (
+            f"Predicts {self.target} from {len(self._observed.y):,} rows. Each label's "
+            f"coefficients give its log odds against {self.classes[0]}. Log loss = "
+            f"{self.log_loss:.4f}."
+        )
+
+
+def described(fit: Fit) -> LinearFit | LogisticFit | SoftmaxFit:
+    """The same fit, able to show itself."""
+    kinds = LinearFit, LogisticFit, SoftmaxFit
+    return next(kind for kind in kinds if issubclass(kind, type(fit)))(**vars(fit))
+
+
 def _why_outside(found: Extrapolation) -> str:
     if found.has_most_leverage and not found.beyond:
         return "Each value has been seen, but no fitted row is so unusual a combination."
@@ -99,13 +114,13 @@ def _why_outside(found: Extrapolation) -> str:
 
 
 def _returning(
-    described: type[_Described], fitter: Callable[_Arguments, Fit]
+    kind: type[_Described], fitter: Callable[_Arguments, Fit]
 ) -> Callable[_Arguments, _Described]:
     """The fitter, with its own signature and help, but giving a fit that shows itself."""
 
     @wraps(fitter, assigned=("__name__", "__qualname__", "__doc__"))
     def fit(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Described:
-        return described(**vars(fitter(*arguments, **keywords)))
+        return kind(**vars(fitter(*arguments, **keywords)))
 
     return fit
 

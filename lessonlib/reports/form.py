@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from os import PathLike, fspath
@@ -13,15 +14,18 @@ import pandas as pd
 from IPython.core.getipython import get_ipython
 
 from lessonlib.channel import Bundle, LatestStill
-from lessonlib.data.formula import require_column
+from lessonlib.data.formula import Formula, require_column
 from lessonlib.data.tables import UnclearFile
 from lessonlib.kernel import HAS_STILL, between_cells, close_all, close_on_rerun, starting_folder
+from lessonlib.models.errors import Separated
+from lessonlib.models.labels import MOST_LABELS, UnclearLabels
 from lessonlib.reports.analysis import Analysis, analyse, as_html
 from lessonlib.reports.parts import part_as_html
 from lessonlib.reports.reading import Reading, as_code, keep_upload
 from lessonlib.reports.remedies import what_remains
 
-MOST_COLUMNS, MOST_LABELS = 300, 10
+MOST_COLUMNS = 300
+EVERY_LABEL = object()  # the choice to read each of a column's numbers as a label
 _WRAP = {"flex_flow": "row wrap"}
 
 
@@ -37,6 +41,7 @@ class Picker:
         self._typed: dict[Hashable, Any] = {}
         self._fields: dict[Hashable, w.Widget] = {}
         self._chosen_order: bool | None = None
+        self._answers: dict[str, Any] = {}  # to questions about this target
         self._is_busy = False
         self._stills: list[LatestStill] = []
 
@@ -52,7 +57,7 @@ class Picker:
         )
         self.ordered = w.Checkbox(description="in time order (ordered=True)", indent=False)
         self.features, self.choices, self.undo = w.Box(layout=_WRAP), w.Box(layout=_WRAP), w.Box()
-        self.remedies, self.fields = w.VBox(), w.VBox()
+        self.remedies, self.fields, self.ways_on = w.VBox(), w.VBox(), w.VBox()
         self.problem, self._file, self._findings, self._scores, self._forecast = map(
             _html, [""] * 5
         )
@@ -61,13 +66,13 @@ class Picker:
         self._columns = w.VBox(columns, layout={"display": "none"})
         top = [w.Box([self.path, self.upload, self.undo], layout=_WRAP), self._file, self._columns]
         below = [self._findings, self.remedies, self._scores, self.fields, self.problem]
-        self._box = w.VBox([*top, *below, self.choices, self._forecast])
+        self._box = w.VBox([*top, *below, self.ways_on, self.choices, self._forecast])
 
         self._when(self.path, self._open_path)
         self.path.on_msg(lambda *_: self._handle(self._reread))  # its only message is for Enter
         self._when(self.upload, self._open_upload)
         self._when(self.target, self._choose_target)
-        self._when(self.label, lambda: self._change(positive=self.label.value))
+        self._when(self.label, self._choose_label)
         self._when(self.ordered, self._choose_order)
 
     # Answering the learner
@@ -175,7 +180,7 @@ class Picker:
         return dict(zip(names, self.features.children, strict=True))
 
     def _choose_target(self) -> None:
-        self.label.options = []
+        self.label.options, self._answers = [], {}
         self._offer_labels()
         self._analyse()
 
@@ -188,12 +193,35 @@ class Picker:
             if len(labels) <= MOST_LABELS
             else []
         )
-        unset = "none: it is an amount" if column.dtype.kind in "iuf" else "choose one"
-        self.label.options = options if len(options) == 2 else [(unset, None), *options]
+        wholes: list[tuple[str, object]] = [("all of them", None)]
+        if column.dtype.kind in "iuf":
+            wholes = [("none: it is an amount", None), ("all of them", EVERY_LABEL)]
+        self.label.options = options if len(options) == 2 else [*wholes, *options]
         self.label.index = next(
             (j for j, o in enumerate(self.label.options) if o[1] == chosen), None
         )
         self.label.layout.display = None if options else "none"
+
+    @property
+    def _positive(self) -> Any:
+        return None if self.label.value is EVERY_LABEL else self.label.value
+
+    def _choose_label(self) -> None:
+        self._answers.pop("ridge", None)
+        changes = {"positive": self._positive}
+        if self.analysis and self.label.value is EVERY_LABEL:
+            changes["formula"] = self.analysis._result.formula.with_labels()
+        elif (
+            self.analysis
+            and self.label.value is None
+            and EVERY_LABEL in dict(self.label.options).values()
+        ):
+            formula = self.analysis._result.formula
+            changes |= {
+                "formula": replace(formula, response=formula.alias(formula.target)),
+                "ridge": 0,
+            }
+        self._change(**changes)
 
     def _choose_order(self) -> None:
         self._chosen_order = self.ordered.value
@@ -214,15 +242,38 @@ class Picker:
             return self._analyse()
         try:
             self._show(self.analysis.revise(**changes))
-        except ValueError:
+        except ValueError as error:
             self._show(self.analysis)
+            self._offer_ways_on(
+                error, partial(self._change, **changes), self.analysis._result.formula
+            )
             raise
+
+    def _answer(self, **answers: Any) -> None:
+        self._answers |= answers
+        self._analyse()
+
+    def _offer_ways_on(
+        self, error: ValueError, retry: Callable[..., None], formula: Formula
+    ) -> None:
+        """A button for each keyword that the error says to pass."""
+        ways: dict[str, dict[str, Any]] = {}
+        if isinstance(error, Separated):
+            ways["Fit with a penalty (ridge=1)."] = {"ridge": 1}
+        if isinstance(error, UnclearLabels):
+            ways["They are slips: leave those rows out."] = {
+                "missing": {formula.target: error.slips}
+            }
+            if error.may_be_labels:
+                ways["Every value is a label of its own."] = {"formula": formula.with_labels()}
+        buttons = [self._button(text, partial(retry, **way)) for text, way in ways.items()]
+        _replace_children(self.ways_on, buttons)
 
     def _clear(self) -> None:
         self.analysis = None
         for text in self.problem, self._findings, self._scores, self._forecast:
             text.value = ""
-        for box in self.remedies, self.fields:
+        for box in self.remedies, self.fields, self.ways_on:
             _replace_children(box, [])
 
     def _analyse(self) -> None:
@@ -236,12 +287,24 @@ class Picker:
         ]
         self._press(features)
         if features:
-            choices = {"ordered": self._chosen_order, "positive": self.label.value}
-            return self._show(analyse(table, self.target.value, features, **choices))
+            return self._show(self._analysis_of(table, features))
         ready = f"There are {len(table):,} rows. Choose the target and at least one feature."
         self._findings.value = part_as_html(
             "", [*table.attrs.get("notes", []), ready, table.head()]
         )
+
+    def _analysis_of(self, table: pd.DataFrame, features: list[Hashable]) -> Analysis:
+        choices = {"ordered": self._chosen_order, "positive": self._positive, **self._answers}
+        formula = Formula.plain(list(table.columns), self.target.value, features)
+        if self.label.value is EVERY_LABEL or "formula" in choices:
+            choices["formula"] = str(formula.with_labels())
+        else:
+            choices |= {"target": self.target.value, "features": features}
+        try:
+            return analyse(table, **choices)
+        except ValueError as error:
+            self._offer_ways_on(error, self._answer, formula)
+            raise
 
     def _press(self, features: list[Hashable]) -> None:
         for name, button in self._buttons.items():
@@ -253,7 +316,11 @@ class Picker:
         self.analysis, result = analysis, analysis._result
         self._press(result.formula.features)
         self.ordered.value = analysis.ordered
-        self.label.value = analysis.fit._observed.classes[1] if result.rows.has_labels else None
+        offered = [value for _, value in self.label.options]
+        if result.rows.has_several_labels:
+            self.label.value = EVERY_LABEL if EVERY_LABEL in offered else None
+        elif (label := (*analysis.fit._observed.classes[1:], None)[0]) in offered:
+            self.label.value = label
         remaining = what_remains(result, analysis._trials)
         self._findings.value = analysis._findings_html + as_html(
             analysis._steps() | {"The remedies": [*remaining]}
@@ -277,6 +344,8 @@ class Picker:
             yield _html(part_as_html("", [remedy.outcome]))
         if vouching := analysis._result.vouching:
             yield button("These rows are real: keep them.", partial(analysis.revise, **vouching))
+        if analysis._result.settings.ridge and not analysis._previous:
+            yield self._button("Drop the penalty.", partial(self._answer, ridge=0))
         if analysis._previous:
             yield button("Undo the last step", analysis.undo, icon="undo")
 
@@ -289,6 +358,7 @@ class Picker:
     def _predict(self) -> None:
         assert self.analysis is not None
         self.problem.value = ""
+        _replace_children(self.ways_on, [])
         self.analysis = self.analysis.at(
             {k: f.value for k, f in self._fields.items() if k in self._typed}
         )
@@ -344,7 +414,12 @@ def picker(
         if target is not None:
             form.target.value = target
         form._press(chosen)
-        form._choose_target()
+        try:
+            form._choose_target()
+        except ValueError as error:
+            if not form.ways_on.children:
+                raise
+            form.problem.value = _problem(error)  # since the form can take the answer
     return form
 
 
@@ -363,6 +438,8 @@ def _html(value: str) -> w.Widget:
 def _problem(error: Exception) -> str:
     if isinstance(error, UnclearFile):  # whose buttons give the arguments
         return part_as_html("A question about the file", [str(error)])
+    if isinstance(error, UnclearLabels):
+        return part_as_html("A question about the labels", [str(error)])
     return part_as_html("✗ That did not work", [str(error), *getattr(error, "__notes__", ())])
 
 

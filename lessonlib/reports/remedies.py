@@ -11,8 +11,8 @@ from lessonlib.models.analysis import TableFit
 from lessonlib.models.diagnosis.findings import THRESHOLDS
 from lessonlib.models.diagnosis.nonlinearity import Nonlinearity
 from lessonlib.models.holdout import HeldOut
+from lessonlib.models.labels import OTHER_LABELS
 from lessonlib.models.remedies import Trial
-from lessonlib.models.rows import OTHER_LABELS
 from lessonlib.reports.diagnosis.wording import PLAIN_NAMES, has_a_dominant_row
 from lessonlib.reports.effects import format_estimate
 
@@ -56,7 +56,9 @@ def _changes(before: TableFit, after: TableFit) -> Iterator[str]:
         yield "Drop the repeated rows." if new.repeats == "drop" else "Keep the repeated rows."
     if new.positive != old.positive:
         classes = after.model.fit._observed.classes
-        if classes and classes[0] == OTHER_LABELS:
+        if after.rows.has_several_labels:
+            yield "Model the probability of each label."
+        elif classes and classes[0] == OTHER_LABELS:
             yield f"Read {new.formula.target} as labels, and model whether it is {classes[1]}."
         else:
             yield f"Model {f'whether it is {classes[1]}' if classes else 'it as an amount'}."
@@ -66,6 +68,8 @@ def _changes(before: TableFit, after: TableFit) -> Iterator[str]:
         yield weigh if along else "Drop the weights."
     if new.errors != old.errors:
         yield f"Use {new.errors} standard errors."
+    if new.ridge != old.ridge:
+        yield f"Fit with a penalty (ridge={new.ridge:g})." if new.ridge else "Drop the penalty."
     if new.groups != old.groups:
         cluster = f"Cluster the errors by {new.groups}, and hold out whole groups."
         yield "Stop clustering the errors." if new.groups is None else cluster
@@ -84,8 +88,11 @@ def _formula_changes(before: TableFit, after: TableFit) -> Iterator[str]:
     def in_words(terms: list[str]) -> str:
         return format_list([new.with_names(_term_in_words(term, kinds)) for term in terms])
 
-    if new.response != old.response:
-        yield f"Fit {in_words([new.response])} in place of {in_words([old.response])}."
+    if new.response != old.response and new.has_label_target:
+        yield f"Read each value of {new.target} as a label."
+    elif new.response != old.response:
+        former = f"the labels of {old.target}" if old.has_label_target else in_words([old.response])
+        yield f"Fit {in_words([new.response])} in place of {former}."
     added = [term for term in new.terms if term not in old.terms]
     removed = [term for term in old.terms if term not in new.terms]
     if added and removed:
@@ -116,14 +123,18 @@ def describe_outcome(before: TableFit, after: TableFit) -> str:
         "Trouble with": [trouble(each) for each in pair],
         "Rows": [format_number(len(each.rows.complete)) for each in pair],
     }
-    if len({(fit.terms, fit.target, type(fit)) for fit in fits}) == 1:
+    is_alike = len({(fit.terms, fit.target, type(fit), fit.theta.shape) for fit in fits}) == 1
+    if is_alike and not any(fit.ridge for fit in fits):
         first = int(fits[0].has_intercept)
         with np.errstate(all="ignore"):
             moves = np.nan_to_num(np.abs(np.log(fits[1].stderr / fits[0].stderr)))
-        j = first + int(moves[first:].astype(np.float32).argmax())  # the term most affected
-        measures[f"Coefficient of {fits[0].terms[j]}"] = [format_estimate(f.theta[j]) for f in fits]
-        label = f"Standard error of {fits[0].terms[j]}"
-        measures[label] = [format_estimate(fit.stderr[j]) for fit in fits]
+        moves[:first] = -1
+        j = np.unravel_index(moves.astype(np.float32).argmax(), moves.shape)  # the most affected
+        term = fits[0].terms[j[0]]
+        if after.rows.has_several_labels:
+            term += f" for {fits[1]._observed.classes[1 + j[1]]}"
+        measures[f"Coefficient of {term}"] = [format_estimate(fit.theta[j]) for fit in fits]
+        measures[f"Standard error of {term}"] = [format_estimate(fit.stderr[j]) for fit in fits]
     scores = [each.held_out for each in pair if isinstance(each.held_out, HeldOut)]
     if len(scores) == 2 and scores[0].baseline == scores[1].baseline:  # so the rows are the same
         label = "Held-out log loss" if after.rows.has_labels else "Held-out RMSE"
@@ -144,7 +155,9 @@ def trouble(result: TableFit) -> str:
         return "the rows"
     violations = result.diagnosis.violations
     names = [PLAIN_NAMES.get(name, name) for name in THRESHOLDS if name in violations]
-    return format_list(names) or "nothing found"
+    return format_list(names) or (
+        "not judged" if result.rows.has_several_labels else "nothing found"
+    )
 
 
 def why_offered(trial: Trial) -> str:
@@ -154,6 +167,11 @@ def why_offered(trial: Trial) -> str:
             f"Rows with the same {trial.result.settings.groups} have similar residuals, so they "
             "are not independent, and the standard errors are too small. If it is really a cause, "
             "make it a feature instead."
+        )
+    if trial.fault == "score":
+        return (
+            "The classes are separated in the rows that a held-out score is fitted to, so only a "
+            "penalised fit can be scored. It has no intervals or p-values."
         )
     if trial.result.settings.errors == "robust" and trial.fault == "homoscedasticity":
         return "Robust errors mend the coefficients' intervals, but not a prediction interval."
@@ -165,7 +183,15 @@ def what_remains(result: TableFit, trials: list[Trial]) -> list[str]:
     diagnosis = result.diagnosis
     if result.has_doubtful_rows:
         return [] if trials else ["Without the doubtful rows, the model cannot be fitted."]
-    if any(t.fault != "labels" and t.result.model.aic != result.model.aic for t in trials):
+    if result.rows.has_several_labels:
+        return [
+            "For several labels, no further terms are tried. To try one, such as I(x**2), put it "
+            "in a formula, and set the two analyses side by side with ll.compare."
+        ]
+    if any(
+        t.fault not in {"labels", "score"} and t.result.model.aic != result.model.aic
+        for t in trials
+    ):
         return []
     if not diagnosis.violations:
         return [] if trials else ["The diagnosis finds nothing to mend."]

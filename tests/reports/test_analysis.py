@@ -142,7 +142,6 @@ def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
         (survey, {"target": "Mass", "features": "sex"}, "Did you mean 'mass'"),
         (survey, {"target": "mass", "features": []}, "at least one feature"),
         (survey, {"target": "mass", "features": ["mass"]}, "cannot also be a feature"),
-        (survey, {"target": "species", "features": "mass"}, "two labels, but 'species' has 3"),
         (survey, {"target": "mass", "features": "sex", "new": {"age": 3}}, "no feature named"),
         (survey, {"target": "mass", "features": "sex", "new": {"sex": "m"}}, "new case has 'm'"),
         (survey, {"target": "mass", "features": "depth", "new": {"depth": "x"}}, "case has 'x'"),
@@ -162,7 +161,7 @@ def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
             {"target": "mass", "features": ["gap", "flipper"]},
             "342 of the 344 rows were left out.*Too few rows",
         ),
-        (odd, {"target": "día", "features": "open"}, "numbers or two labels"),
+        (odd, {"target": "día", "features": "open"}, "numbers or labels"),
         (survey[:2], {"target": "sex", "features": "mass"}, "separat"),
         (
             survey.assign(ring=[f"r{i}" for i in range(344)]),

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import lessonlib as ll
 from lessonlib.reports import form as form_module
-from tests.support.analyses import curved, words
+from tests.support.analyses import curved, run_its_code, words
 
 
 @pytest.fixture
@@ -175,9 +175,45 @@ def test_the_label_to_model_can_be_chosen():
     assert form.analysis.forecast.value == pytest.approx(1 - male)
 
     form.target.value = "species"
-    assert "has 3" in form.problem.value
+    assert (form.label.label, len(form.analysis.fit.classes)) == ("all of them", 3)
     form.label.value = "Gentoo"
     assert (form.problem.value, form.analysis.fit.classes[1]) == ("", "Gentoo")
+
+
+def test_separated_labels_are_offered_a_penalty():
+    penguins = ll.data.penguins()
+    form = ll.picker(penguins, "species", penguins.columns[1:])
+    assert "separated" in form.problem.value
+    press(form.ways_on, "Fit with a penalty")
+    assert (form.problem.value, form.ways_on.children) == ("", ())
+    run_its_code(form.analysis, penguins)
+    assert form.analysis.fit.ridge == 1
+    press(form.remedies, "Drop the penalty")
+    assert "separated" in form.problem.value
+
+
+@pytest.mark.parametrize(
+    ("answer", "classes"), [("They are slips", ("no", "yes")), ("Every", ("no", "yes", "yse"))]
+)
+def test_a_doubtful_label_is_a_question_with_buttons(answer, classes):
+    table = curved().assign(y=["yes", "no"] * 97 + ["yse"] * 6)
+    form = ll.picker(table, "y", "x")
+    assert "A question about the labels" in form.problem.value
+    press(form.ways_on, answer)
+    form._buttons["z"].value = True
+    assert (form.analysis.fit.classes, len(form.analysis.effects)) == (classes, 2)
+    run_its_code(form.analysis, table)
+
+
+@pytest.mark.parametrize("has_steps", [False, True])
+def test_numbers_can_be_read_as_labels_and_back(has_steps):
+    form = ll.picker(curved().assign(y=np.arange(200) % 4), "y", "x")
+    if has_steps:
+        press(form.remedies, "Read each value of y as a label")
+        assert form.label.label == "all of them"
+    for choice, classes in [("2", 2), ("all of them", 4), ("none: it is an amount", 0)]:
+        form.label.label = choice
+        assert (form.problem.value, len(form.analysis.fit._observed.classes)) == ("", classes)
 
 
 def test_a_hand_made_column_follows_its_field():

@@ -39,16 +39,23 @@ from lessonlib.models.diagnosis.regression import Regression
 from lessonlib.models.linear import LinearFit
 from lessonlib.models.logistic import LogisticFit
 from lessonlib.models.newton import maximise_likelihood
+from lessonlib.models.softmax import SoftmaxFit
 from lessonlib.models.solver import EPSILON
 
 # Noise this small beside a curve may be only the part of the curve that a spline missed.
 NEGLIGIBLE_NOISE = 0.02
 UNORDERED = Untested("not judged", "unordered")
+NOT_FOR_LABELS = Untested("does not apply", "labels")
+
+Kind = Literal["linear", "logistic", "softmax"]
 
 
 @dataclass(frozen=True, eq=False)
 class Residuals:
-    """What the plots show. An exact or separated fit has no Cook's distances or leverage."""
+    """What the plots show. An exact or separated fit has no Cook's distances or leverage.
+
+    Nor has a softmax fit, whose `values` and `fitted` have a column for each of its `labels`.
+    """
 
     values: Array
     fitted: Array
@@ -56,13 +63,14 @@ class Residuals:
     cooks_distance: Array | None = None
     leverage: Array | None = None
     is_weighted: bool = False
+    labels: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis:
     """`findings` is keyed by assumption, and `collinear` gives each collinear feature's VIF."""
 
-    model: Literal["linear", "logistic"]
+    model: Kind
     target: str
     ordered: bool
     is_ridge: bool
@@ -79,8 +87,8 @@ class Diagnosis:
         return {name for name, finding in self.findings.items() if finding.status == "violated"}
 
 
-def examine(fit: LinearFit | LogisticFit, *, ordered: bool = False) -> Diagnosis:
-    if not isinstance(fit, LinearFit | LogisticFit):
+def examine(fit: LinearFit | LogisticFit | SoftmaxFit, *, ordered: bool = False) -> Diagnosis:
+    if not isinstance(fit, LinearFit | LogisticFit | SoftmaxFit):
         raise TypeError(
             "diagnose needs the result of ll.fit_linear(X, y) or ll.fit_logistic(X, y), but it "
             f"was given an object of type {type(fit).__name__}."
@@ -91,11 +99,16 @@ def examine(fit: LinearFit | LogisticFit, *, ordered: bool = False) -> Diagnosis
     if transform := fit._observed.transform:  # rounded, since the way back adds error
         y = transform.back(target.values)
         target = Feature(transform.target, y.round(11 - int(np.log10(np.abs(y).max()))))
-    findings, residuals = (
-        _examine_linear(fit, ordered) if isinstance(fit, LinearFit) else _examine_logistic(fit)
-    )
+    model: Kind
+    if isinstance(fit, LinearFit):
+        model, (findings, residuals) = "linear", _examine_linear(fit, ordered)
+    elif isinstance(fit, LogisticFit):
+        model, (findings, residuals) = "logistic", _examine_logistic(fit)
+    else:
+        model, (findings, residuals) = "softmax", _examine_softmax(fit)
+        target = replace(target, levels=residuals.labels)
     return Diagnosis(
-        model="linear" if isinstance(fit, LinearFit) else "logistic",
+        model=model,
         target=fit.target,
         ordered=bool(ordered),
         is_ridge=fit.ridge > 0,
@@ -104,7 +117,7 @@ def examine(fit: LinearFit | LogisticFit, *, ordered: bool = False) -> Diagnosis
         outliers=tuple(find_outliers([*residuals.features, target], columns)),
         collinear=collinear_features(columns),
         residuals=residuals,
-        pile_up=find_pile_up(target.values),
+        pile_up=None if target.levels else find_pile_up(target.values),
         row_word=row_word(columns.rows),
     )
 
@@ -195,7 +208,7 @@ def _examine_logistic(fit: LogisticFit) -> tuple[list[Finding], Residuals]:
     """Near its best, a logistic fit is a weighted regression on Pearson's residuals."""
     fit = _without_penalty(fit)
     y, p, features = fit._observed.y, fit.fitted, features_of(fit._observed.features)
-    noise = [Untested("does not apply", "labels")] * 3
+    noise = [NOT_FOR_LABELS] * 3
     if fit.ridge:
         return [Untested("not judged", "needs penalty"), *noise], Residuals(y - p, p, features)
     scores, signs = np.clip(fit._scores, -30, 30), 2 * y - 1
@@ -212,6 +225,12 @@ def _examine_logistic(fit: LogisticFit) -> tuple[list[Finding], Residuals]:
     variance = pearson @ pearson / model.df_resid
     distances = cooks_distances(replace(model, residuals=pearson)) * variance
     return [linearity, *noise], Residuals(y - p, p, features, distances, model.leverage)
+
+
+def _examine_softmax(fit: SoftmaxFit) -> tuple[list[Finding], Residuals]:
+    features, labels = features_of(fit._observed.features), tuple(map(str, fit.classes))
+    residuals = Residuals(fit._one_hot - fit.fitted, fit.fitted, features, labels=labels)
+    return [Untested("not judged", "several labels"), *[NOT_FOR_LABELS] * 3], residuals
 
 
 def _without_penalty(fit: LogisticFit) -> LogisticFit:

@@ -17,6 +17,7 @@ Reason = Literal[
     "only groups",
     "constant features",
     "labels",
+    "several labels",
     "doubtful rows",
     "earlier fault",
 ]

@@ -23,10 +23,14 @@ from lessonlib.reports.diagnosis.wording import row_label
 MOST_FEATURES = 5  # with the other four steps, three rows of three
 FEWEST_FOR_MEANS = 50  # rows; with fewer, a bin's mean is mostly noise
 MOST_TICKS, MOST_ROOMY_TICKS = 20, 8
+MOST_LABELS = 6
+_BINNED = "Binned residuals: most should lie on their grey bars"
 _SYMPTOMS = {"linearity": "missed shape", "homoscedasticity": "uneven spread"}
 
 
 def draw_steps(diagnosis: Diagnosis) -> list[Axes]:
+    if diagnosis.model == "softmax":
+        return _calibration(diagnosis)
     features = list(map(_with_levels, _suspects_first(diagnosis)[:MOST_FEATURES]))
     draw = _linear_steps if diagnosis.model == "linear" else _logistic_steps
     with styled():
@@ -92,13 +96,27 @@ def _linear_steps(diagnosis: Diagnosis, features: list[Feature]) -> list[Axes]:
 def _logistic_steps(diagnosis: Diagnosis, features: list[Feature]) -> list[Axes]:
     shown = diagnosis.residuals
     r, p, distances = shown.values, shown.fitted, shown.cooks_distance
-    title = _title(diagnosis, "Binned residuals: most should lie on their grey bars")
+    title = _title(diagnosis, _BINNED)
     first, *rest = axes = grid(1 + len(features) + (distances is not None), title)
     binned_residuals(p, r, p, xlabel="fitted probability", title="1. Against fitted", ax=first)
     for feature, ax in zip(features, rest, strict=False):
         binned_residuals(feature.values, r, p, title=feature_title(len(features)), ax=ax)
     if distances is not None:
         influence(distances, title="5. Influence", ax=axes[-1])
+    return axes
+
+
+def _calibration(diagnosis: Diagnosis) -> list[Axes]:
+    """Step 1 for each label: is it as common as the fit says?"""
+    shown, title = diagnosis.residuals, _BINNED
+    by_share = np.argsort(-np.round((shown.values + shown.fitted).sum(axis=0)), kind="stable")
+    chosen = np.sort(by_share[:MOST_LABELS])
+    if len(chosen) < len(shown.labels):
+        title += f" (the {len(chosen)} commonest of {len(shown.labels)} labels)"
+    axes = grid(len(chosen), title)
+    for k, ax in zip(chosen, axes, strict=True):
+        r, p, label = shown.values[:, k], shown.fitted[:, k], cut_label(shown.labels[k], 26)
+        binned_residuals(p, r, p, xlabel="fitted probability", title=label, ax=ax)
     return axes
 
 
@@ -146,7 +164,7 @@ def label_feature(feature: Feature, ax: Axes) -> None:
         ax.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
     elif feature.levels:
         places = range(0, len(feature.levels), -(-len(feature.levels) // MOST_TICKS))
-        names = [_cut(feature.levels[place]) for place in places]
+        names = [cut_label(feature.levels[place]) for place in places]
         is_tight = len(names) * max(map(len, names)) > 30
         slant: dict[str, Any] = (
             {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_tight else {}
@@ -166,7 +184,7 @@ def _name_the_tallest(diagnosis: Diagnosis, ax: Axes) -> None:
     if rows:
         is_left = rows[0].position < len(diagnosis.residuals.values) / 2
         ax.annotate(
-            f"{diagnosis.row_word} {_cut(row_label(rows[0].label))}",
+            f"{diagnosis.row_word} {cut_label(row_label(rows[0].label))}",
             (rows[0].position + 1, rows[0].cooks_distance),
             xytext=(0, 6),
             textcoords="offset points",
@@ -178,5 +196,5 @@ def _name_the_tallest(diagnosis: Diagnosis, ax: Axes) -> None:
         ax.legend(loc="upper right" if is_left else "upper left")
 
 
-def _cut(text: str) -> str:
-    return text if len(text) <= 16 else f"{text[:15]}…"
+def cut_label(text: str, width: int = 16) -> str:
+    return text if len(text) <= width else f"{text[: width - 1]}…"

@@ -112,6 +112,9 @@ _WHY_UNTESTED: dict[Reason, str] = {
     "exact fit": "The fit is exact, so there is no noise to judge.",
     "negligible noise": "The residuals are almost all curve. Mend that first.",
     "doubtful rows": "Codes and repeated rows can pass for any fault, so settle those first.",
+    "several labels": "The fit assumes that its terms give the right shape to each label's log "
+    "odds, but there is no test of that for several labels. In the plots, a run of points beyond "
+    "their bars is a sign that they do not.",
     "equal residuals": "The residuals are all the same.",
     "needs penalty": "The test needs the fit without its penalty, and there is none: the classes "
     "are separated, or some columns are redundant.",
@@ -135,6 +138,8 @@ def assessments(diagnosis: Diagnosis, has_remedies: bool = False) -> dict[str, A
         if isinstance(finding, Untested):
             is_labels = finding.reason == "labels"
             why = _PHRASES[name].for_labels if is_labels else _WHY_UNTESTED[finding.reason]
+            if name == "normality" and diagnosis.model == "softmax" and is_labels:
+                why = "A label is not an amount, so no bell curve is expected."
             results[name] = Assessment(finding.status, why)
             continue
         summary, evidence, remedy = _describe(finding, diagnosis.model == "logistic")
@@ -378,7 +383,7 @@ def headline(diagnosis: Diagnosis) -> str:
 
 def notes(diagnosis: Diagnosis) -> tuple[str, ...]:
     remarks = []
-    if diagnosis.is_ridge:
+    if diagnosis.is_ridge and diagnosis.model != "softmax":
         remarks.append(
             "Ridge tilts the residuals on purpose, so the tests use the fit without its penalty."
         )
@@ -443,7 +448,11 @@ def has_a_dominant_row(diagnosis: Diagnosis) -> bool:
 def _influence(diagnosis: Diagnosis) -> Section:
     heading, rows, large = "Influential rows", diagnosis.influential, format_number(LARGE_DISTANCE)
     if diagnosis.residuals.cooks_distance is None:
-        cause = "the fit is exact" if diagnosis.model == "linear" else "the fit needs its penalty"
+        cause = {
+            "linear": "the fit is exact",
+            "logistic": "the fit needs its penalty",
+            "softmax": "they are not worked out for several labels",
+        }[diagnosis.model]
         return Section(heading, "not judged", "unknown", f"There are no Cook's distances: {cause}.")
     if not rows:
         return Section(heading, "none", "good", "No row has a Cook's distance above 4/n.")
