@@ -57,7 +57,8 @@ def read_labels(target: Column, formula: Formula) -> tuple[Any, ...]:
     )
     is_category = isinstance(target.dtype, pd.CategoricalDtype)
     if len(counts) <= 2:
-        return tuple(counts.index) if len(counts) == 2 or is_word.all() else ()
+        is_labels = len(counts) == 2 or is_word.all() or formula.has_label_target
+        return tuple(counts.index) if is_labels else ()
     if not (is_word.any() or formula.has_label_target):
         is_labels = is_category and len(counts) <= MOST_LABELS
         return Encoding.of(str(name), target).levels if is_labels else ()

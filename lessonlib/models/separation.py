@@ -16,8 +16,8 @@ def refuse_separation(observed: Observations, intercept: bool) -> None:
     names = observed.features.names
     for k, label in enumerate(classes if intercept else ()):
         if (column := _single_column(x, y == k)) is not None:
-            apart = f", which parts {label!r} from the rest" if classes[2:] else ""
-            raise _separated(f"{names[column]!r}{apart}")
+            apart = f", which settles whether the label is {label!r}, in some rows or all"
+            raise _separated(repr(names[column]) + (apart if classes[2:] else ""))
     centred = np.column_stack([np.ones(len(x)), x - x.mean(axis=0)]) if intercept else x
     scaled = centred / np.sqrt(np.mean(centred**2, axis=0))
     sizes = np.abs(_sparsest_direction(scaled, y, len(classes))).max(axis=0)[intercept:]

@@ -1,7 +1,7 @@
 """Softmax regression, for a target with several labels."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -38,7 +38,7 @@ class SoftmaxFit(Fit):
     def classes(self) -> tuple[Any, ...]:
         return self._observed.classes
 
-    @cached_property
+    @property
     def fitted(self) -> Array:
         """For each row that was fitted, the probability of each class."""
         return softmax(self._scores_at(self._observed.features.values))

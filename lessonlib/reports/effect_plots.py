@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from textwrap import fill, shorten
+from typing import cast
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from lessonlib.maths import Array
@@ -20,6 +22,7 @@ from lessonlib.reports.diagnosis.pictures import MOST_TICKS, cut_label, label_fe
 from lessonlib.reports.effects import commonest, settings_of
 
 MOST_PLOTS, MOST_TICKS_IN_RUG = 6, 200
+LEGEND_HEIGHT = 60  # pixels
 MARKERS = [*(point["marker"] for point in style.POINT_STYLES), "v"]  # one for each style of line
 
 
@@ -61,10 +64,12 @@ def _share_the_legend(axes: list[Axes], fit: SoftmaxFit) -> None:
     for ax in axes:
         if legend := ax.get_legend():
             legend.remove()
+    figure = cast(Figure, axes[0].figure)
+    figure.set_figheight(figure.get_figheight() + LEGEND_HEIGHT / style.DPI)
     with style.styled():
         keys = [Line2D([], [], marker=marker, markersize=5, **line) for line, marker in looks]
         columns = 3 if len(axes) == 1 or sum(map(len, names)) > 70 else len(names)
-        legend = axes[0].figure.legend(
+        legend = figure.legend(
             keys[: len(names)],
             names,
             loc="outside lower center",

@@ -194,7 +194,8 @@ class Picker:
             else []
         )
         wholes: list[tuple[str, object]] = [("all of them", None)]
-        if column.dtype.kind in "iuf":
+        is_numbers = pd.to_numeric(pd.Series(labels, dtype=object), errors="coerce").notna()
+        if is_numbers.mean() > 0.5 and not isinstance(column.dtype, pd.CategoricalDtype):
             wholes = [("none: it is an amount", None), ("all of them", EVERY_LABEL)]
         self.label.options = options if len(options) == 2 else [*wholes, *options]
         self.label.index = next(

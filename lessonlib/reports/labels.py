@@ -56,22 +56,20 @@ def count_labels(target: "pd.Series[Any]") -> Iterator[str]:
         )
 
 
-def confusion_in_words(confusion: Confusion) -> list[Item]:
+def _mistakes_in_words(confusion: Confusion) -> Iterator[str]:
     counts, labels = confusion.confusion_matrix, confusion.classes
     mistakes = counts - np.diag(counts.diagonal())
-    text = f"Giving each row its likeliest label gets {counts.trace():,} of {counts.sum():,} right."
     if mistakes.any():
         real, given = np.unravel_index(mistakes.argmax(), mistakes.shape)
         is_tied = np.sum(mistakes == mistakes.max()) > 1
-        which = "One of the commonest mistakes" if is_tied else "The commonest mistake"
-        text += (
-            f" {which} is to take {labels[real]} for {labels[given]} "
-            f"({mistakes.max():,} of its {counts[real].sum():,} rows)."
+        yield (
+            f"{'One of its commonest mistakes' if is_tied else 'Its commonest mistake'} is to take "
+            f"{labels[real]} for {labels[given]}, in {mistakes.max():,} of the "
+            f"{counts[real].sum():,} such rows."
         )
     is_ignored = counts.any(axis=1) & ~counts.any(axis=0)
     if ignored := [str(labels[k]) for k in np.flatnonzero(is_ignored)]:
-        text += f" It never predicts {format_list(ignored, 'or')}."
-    return [text, _confusion_table(confusion)]
+        yield f"It never predicts {format_list(ignored, 'or')}."
 
 
 def _confusion_table(confusion: Confusion) -> Shown:
@@ -104,11 +102,13 @@ def _shaded(text: str, share: float, *, is_right: bool) -> str:
 
 def scores_for_labels(score: HeldOut, confusion: Confusion) -> list[Item]:
     lines: list[Item] = [
-        f"It labels {format_share(confusion.accuracy)} correctly, where always guessing the "
-        f"commonest label gets {format_share(score.baseline_accuracy or 0)}. Its log loss, for "
-        f"which lower is better, is {score.error:.3f}, where always giving each label its overall "
-        f"share gets {score.baseline:.3f}.",
-        *confusion_in_words(confusion),
+        f"Giving each row its likeliest label gets {confusion.confusion_matrix.trace():,} right, or "
+        f"{format_share(confusion.accuracy)}. Always guessing the commonest label gets "
+        f"{format_share(score.baseline_accuracy or 0)}.",
+        f"Its log loss, for which lower is better, is {score.error:.3f}. Always giving each label "
+        f"its overall share gets {score.baseline:.3f}.",
+        *_mistakes_in_words(confusion),
+        _confusion_table(confusion),
     ]
     if unseen := [*map(str, score.unseen_labels)]:
         lines.append(

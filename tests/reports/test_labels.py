@@ -107,7 +107,7 @@ def test_separated_labels_are_refused_and_a_penalty_is_the_way_on(table):
 
 
 def test_a_level_that_lacks_a_label_is_named():
-    with pytest.raises(ValueError, match="'island = Torgersen', which parts 'Adelie' from"):
+    with pytest.raises(ValueError, match="'island = Torgersen', .* the label is 'Adelie'"):
         ll.analyse(ll.data.penguin_survey(), "species", "island")
 
 

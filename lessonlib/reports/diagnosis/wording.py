@@ -383,7 +383,11 @@ def headline(diagnosis: Diagnosis) -> str:
 
 def notes(diagnosis: Diagnosis) -> tuple[str, ...]:
     remarks = []
-    if diagnosis.is_ridge and diagnosis.model != "softmax":
+    if diagnosis.is_ridge and diagnosis.model == "softmax":
+        remarks.append(
+            "Ridge tilts the residuals on purpose, so expect the plots to slope upwards."
+        )
+    elif diagnosis.is_ridge:
         remarks.append(
             "Ridge tilts the residuals on purpose, so the tests use the fit without its penalty."
         )
