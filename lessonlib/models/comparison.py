@@ -82,9 +82,8 @@ def _shared_rows(analyses: Sequence[TableFit]) -> tuple[list[Rows], int]:
             "To be compared, analyses need the same target and label, in rows of the same table. "
             'For a log of the target, use a formula, as in formula="log(y) ~ x".'
         )
-    return [*map(_with_own_labels, rows)], len(
-        {*np.concatenate([np.asarray(key, object) for key in keys])}
-    ) - len(shared)
+    every_key = {*np.concatenate([np.asarray(key, object) for key in keys])}
+    return [*map(_with_own_labels, rows)], len(every_key) - len(shared)
 
 
 def _with_own_labels(rows: Rows) -> Rows:

@@ -163,6 +163,24 @@ class Fit(ABC):
         return np.stack([estimate - margin, estimate + margin], axis=-1)
 
 
+class LabelFit(Fit):
+    """A fit of the probabilities of labels."""
+
+    _STATISTIC = "z"
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        return self._observed.classes
+
+    @property
+    def _noise(self) -> float:
+        return 1
+
+    @property
+    def _t_degrees(self) -> float:
+        return np.inf  # no noise is estimated, so the normal distribution applies
+
+
 def inflation_factors(features: Columns) -> Array:
     try:
         factor = solve(features, np.zeros(len(features.values)), None, True, 0)[0].factor

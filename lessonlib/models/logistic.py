@@ -10,19 +10,13 @@ from lessonlib import maths
 from lessonlib.data.inputs import Columns, read_labelled
 from lessonlib.maths import Array
 from lessonlib.models import sandwich
-from lessonlib.models.fit import Fit, read_ridge
+from lessonlib.models.fit import LabelFit, read_ridge
 from lessonlib.models.newton import maximise_likelihood
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class LogisticFit(Fit):
+class LogisticFit(LabelFit):
     """A fitted logistic model. Its probabilities are those of `classes[1]`."""
-
-    _STATISTIC = "z"
-
-    @property
-    def classes(self) -> tuple[Any, ...]:
-        return self._observed.classes
 
     @property
     def fitted(self) -> Array:
@@ -53,14 +47,6 @@ class LogisticFit(Fit):
     @property
     def _scores(self) -> Array:
         return self._solution.predict(self._observed.features.values)
-
-    @property
-    def _noise(self) -> float:
-        return 1
-
-    @property
-    def _t_degrees(self) -> float:
-        return np.inf  # no noise is estimated, so the normal distribution applies
 
 
 def fit_logistic(

@@ -17,6 +17,7 @@ from lessonlib.models.diagnosis.features import FITTED, Feature, sample_of
 from lessonlib.models.diagnosis.findings import THRESHOLDS, Tested
 from lessonlib.models.diagnosis.heteroscedasticity import Heteroscedasticity
 from lessonlib.models.diagnosis.nonlinearity import Nonlinearity, Term
+from lessonlib.models.labels import strays_from_two
 
 LEAST_GAIN = 4  # in AIC
 MOST_DIAGNOSED = 5  # candidates for each fault
@@ -81,7 +82,9 @@ def _settling_the_rows(now: TableFit) -> Iterator[Trial]:
 def _as_labels(now: TableFit) -> list[Trial]:
     if not (labels := now.rows.possible_labels) or not now.formula.has_plain_target:
         return []
-    ways: list[Changes] = [{"formula": now.formula.with_labels()}, {"positive": labels[0]}]
+    ways: list[Changes] = [{"positive": labels[0]}]
+    if not strays_from_two(now.rows.complete[now.formula.target].value_counts()):
+        ways.insert(0, {"formula": now.formula.with_labels()})
     return [t for way in ways for t in _trial(now, "labels", **way, spread=(), errors="classical")]
 
 

@@ -15,7 +15,7 @@ from lessonlib.maths import Array
 from lessonlib.maths.multiclass import cross_entropy, softmax
 from lessonlib.maths.types import floats
 from lessonlib.models import sandwich
-from lessonlib.models.fit import Fit, JointTest
+from lessonlib.models.fit import JointTest, LabelFit
 from lessonlib.models.newton import Point, minimise
 from lessonlib.models.solver import row_blocks, solve
 
@@ -23,7 +23,7 @@ MOST_COEFFICIENTS = 1000  # the time of a step grows with their square
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SoftmaxFit(Fit):
+class SoftmaxFit(LabelFit):
     """`theta` has a column for each class but the first, and gives its log odds against the first.
 
     The solution's factor is only a basis for the terms. For `_root` R, the covariance in that basis
@@ -31,12 +31,6 @@ class SoftmaxFit(Fit):
     """
 
     _root: Array
-
-    _STATISTIC = "z"
-
-    @property
-    def classes(self) -> tuple[Any, ...]:
-        return self._observed.classes
 
     @property
     def fitted(self) -> Array:
@@ -60,7 +54,7 @@ class SoftmaxFit(Fit):
 
     def predict(self, X_new: ArrayLike) -> np.ndarray:
         """The likeliest class for each new row."""
-        return pd.Series(self.classes).iloc[self.predict_proba(X_new).argmax(axis=1)].to_numpy()
+        return np.asarray(pd.Series(self.classes).iloc[self.predict_proba(X_new).argmax(axis=1)])
 
     def confidence_interval(self, X_new: ArrayLike, level: float = 0.95) -> Array:
         """For each new row and each class, a (low, high) pair for its probability."""
@@ -74,14 +68,6 @@ class SoftmaxFit(Fit):
     def _table_index(self) -> "pd.Index[Any]":
         pairs = [(label, term) for label in self.classes[1:] for term in self.terms]
         return pd.MultiIndex.from_tuples(pairs)
-
-    @property
-    def _noise(self) -> float:
-        return 1
-
-    @property
-    def _t_degrees(self) -> float:
-        return np.inf
 
     def _scores_at(self, rows: Array) -> Array:
         return _with_first(self._solution.predict(rows))

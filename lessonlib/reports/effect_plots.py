@@ -117,9 +117,8 @@ def _draw_effect(effect: Effect, ax: Axes) -> None:
             np.where(np.isfinite(a), a, np.nan)[shown] for a in (middle, *bounds.T)
         )
         if effect.is_grouping:
-            x = effect.grid[: len(shown)] + 0.12 * (place - (len(curves) - 1) / 2) * np.ptp(
-                effect.grid[:2]
-            )
+            nudge = 0.12 * (place - (len(curves) - 1) / 2) * np.ptp(effect.grid[:2])
+            x = effect.grid[: len(shown)] + nudge
             ax.vlines(x, low, high, color=line["color"], linewidth=1.5)
             ax.plot(x, middle, marker, color=line["color"], markersize=5, label=label)
         else:

@@ -135,7 +135,7 @@ class Picker:
     def open(self, source: pd.DataFrame | Reading, remark: str = "") -> None:
         """Offer the columns of a table, or of a file, or else the ways to read that file."""
         self._clear()
-        self.table, self._columns.layout.display = None, "none"
+        self.table, self._columns.layout.display, self._answers = None, "none", {}
         for box in self.choices, self.undo:
             _replace_children(box, [])
         if isinstance(source, Reading):
@@ -207,21 +207,21 @@ class Picker:
     def _positive(self) -> Any:
         return None if self.label.value is EVERY_LABEL else self.label.value
 
+    @property
+    def _whole_choice(self) -> object:
+        """The choice of label that stands for all of them."""
+        return EVERY_LABEL if any(each is EVERY_LABEL for _, each in self.label.options) else None
+
     def _choose_label(self) -> None:
         self._answers.pop("ridge", None)
         changes = {"positive": self._positive}
-        if self.analysis and self.label.value is EVERY_LABEL:
-            changes["formula"] = self.analysis._result.formula.with_labels()
-        elif (
-            self.analysis
-            and self.label.value is None
-            and EVERY_LABEL in dict(self.label.options).values()
-        ):
+        if self.analysis and self._positive is None and self._whole_choice is EVERY_LABEL:
             formula = self.analysis._result.formula
-            changes |= {
-                "formula": replace(formula, response=formula.alias(formula.target)),
-                "ridge": 0,
-            }
+            if self.label.value is EVERY_LABEL:
+                changes["formula"] = formula.with_labels()
+            else:  # it is an amount again
+                plain = replace(formula, response=formula.alias(formula.target))
+                changes |= {"formula": plain, "ridge": 0}
         self._change(**changes)
 
     def _choose_order(self) -> None:
@@ -317,10 +317,9 @@ class Picker:
         self.analysis, result = analysis, analysis._result
         self._press(result.formula.features)
         self.ordered.value = analysis.ordered
-        offered = [value for _, value in self.label.options]
-        if result.rows.has_several_labels:
-            self.label.value = EVERY_LABEL if EVERY_LABEL in offered else None
-        elif (label := (*analysis.fit._observed.classes[1:], None)[0]) in offered:
+        label = analysis.fit._observed.classes[1] if result.rows.has_labels else None
+        label = self._whole_choice if result.rows.has_several_labels else label
+        if any(each == label for _, each in self.label.options):  # too many values have no list
             self.label.value = label
         remaining = what_remains(result, analysis._trials)
         self._findings.value = analysis._findings_html + as_html(

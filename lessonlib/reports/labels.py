@@ -101,8 +101,9 @@ def _shaded(text: str, share: float, *, is_right: bool) -> str:
 
 
 def scores_for_labels(score: HeldOut, confusion: Confusion) -> list[Item]:
+    counts = confusion.confusion_matrix
     lines: list[Item] = [
-        f"Giving each row its likeliest label gets {confusion.confusion_matrix.trace():,} right, or "
+        f"Giving each row its likeliest label gets {counts.trace():,} right, or "
         f"{format_share(confusion.accuracy)}. Always guessing the commonest label gets "
         f"{format_share(score.baseline_accuracy or 0)}.",
         f"Its log loss, for which lower is better, is {score.error:.3f}. Always giving each label "
@@ -115,7 +116,7 @@ def scores_for_labels(score: HeldOut, confusion: Confusion) -> list[Item]:
             f"⚠ None of the rows that it was fitted to has {format_list(unseen, 'or')}. It would "
             "get every such row wrong, so leaving them out flatters the score."
         )
-    tested = zip(confusion.classes, confusion.confusion_matrix.sum(axis=1), strict=True)
+    tested = zip(confusion.classes, counts.sum(axis=1), strict=True)
     if few := [
         f"{label} ({count})"
         for label, count in tested

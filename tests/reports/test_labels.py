@@ -107,7 +107,7 @@ def test_separated_labels_are_refused_and_a_penalty_is_the_way_on(table):
 
 
 def test_a_level_that_lacks_a_label_is_named():
-    with pytest.raises(ValueError, match="'island = Torgersen', .* the label is 'Adelie'"):
+    with pytest.raises(ValueError, match=r"'island = Torgersen', .* the label is 'Adelie'"):
         ll.analyse(ll.data.penguin_survey(), "species", "island")
 
 
@@ -200,11 +200,11 @@ def test_a_label_that_no_held_out_row_has_is_named():
 
 
 def test_formulas_categories_gaps_and_groups():
-    survey = ll.data.penguin_survey().rename(columns={"body mass (g)": "mass"})
+    survey = ll.data.penguin_survey().rename(columns={"bill length (mm)": "length"})
     survey["nest"] = np.arange(344) // 4
-    analysis = ll.analyse(survey, formula="species ~ log(mass) + sex", groups="nest")
+    analysis = ll.analyse(survey, formula="species ~ log(length) + sex", groups="nest")
     rows = survey.dropna().assign(
-        log=lambda t: np.log(t.mass), male=lambda t: 1 * (t.sex == "male")
+        log=lambda t: np.log(t.length), male=lambda t: 1 * (t.sex == "male")
     )
     assert_allclose(analysis.fit.theta, by_statsmodels(rows, ["log", "male"]).params, rtol=1e-5)
     assert f"clustered, in {rows.nest.nunique()} groups" in words(analysis)
