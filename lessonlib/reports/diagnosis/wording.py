@@ -385,7 +385,8 @@ def notes(diagnosis: Diagnosis) -> tuple[str, ...]:
     remarks = []
     if diagnosis.is_ridge and diagnosis.model == "softmax":
         remarks.append(
-            "Ridge tilts the residuals on purpose, so expect the plots to slope upwards."
+            "The penalty makes the fit cautious, so expect points below zero on the left of each "
+            "plot, and above it on the right."
         )
     elif diagnosis.is_ridge:
         remarks.append(
