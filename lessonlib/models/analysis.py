@@ -1,6 +1,5 @@
 """From a table and its settings to a fit, a diagnosis, a held-out score and a case to forecast."""
 
-import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,12 +11,13 @@ import pandas as pd
 from lessonlib.data.derived import Recipe, origins
 from lessonlib.data.encoding import Encoding
 from lessonlib.data.formula import Formula
-from lessonlib.data.inputs import Columns, read_like
+from lessonlib.data.inputs import Columns, as_row, read_like
 from lessonlib.formatting import format_list, format_value
 from lessonlib.maths import Array
 from lessonlib.models.diagnosis import Diagnosis, examine
 from lessonlib.models.diagnosis.findings import Tested, Untested
 from lessonlib.models.diagnosis.odd_values import Code, find_codes
+from lessonlib.models.errors import FitError, Separated
 from lessonlib.models.holdout import HeldOut, hold_out
 from lessonlib.models.model import Model, fit_model
 from lessonlib.models.rows import Rows, choose_rows
@@ -41,13 +41,13 @@ class TableFit:
                     f"{len(rows.complete)} rows fit as many parameters exactly, and test nothing."
                 )
         except ValueError as error:
-            raise ValueError(_with_context(str(error), rows)) from None
+            raise _with_context(error, rows) from None
         return cls(table, settings, rows, model)
 
     def changed(self, **changes: Any) -> Self:
         settings = self.settings.changed(**changes)
         old, new = self.formula, settings.formula
-        has_same_rows = changes.keys() <= {"formula", "spread", "errors"} and (
+        has_same_rows = changes.keys() <= {"formula", "spread", "errors", "ridge"} and (
             (old.target, {*old.features}, old.categories)
             == (new.target, {*new.features}, new.categories)
         )
@@ -61,13 +61,21 @@ class TableFit:
     def columns(self) -> Columns:
         return self.model.fit._observed.features
 
-    @cached_property
+    @property
     def held_out(self) -> HeldOut | str:
         """Where there is no score, it is the reason."""
+        return self._score if isinstance(self._score, HeldOut) else str(self._score)
+
+    @property
+    def needs_penalty_for_a_score(self) -> bool:
+        return isinstance(self._score, Separated)
+
+    @cached_property
+    def _score(self) -> HeldOut | ValueError:
         try:
             return hold_out(self.settings, self.rows)
         except ValueError as reason:
-            return str(reason)
+            return reason.with_traceback(None)
 
     @cached_property
     def codes(self) -> dict[Hashable, list[Code]]:
@@ -117,7 +125,7 @@ class TableFit:
     def case(self, given: Mapping[Hashable, Any]) -> dict[Hashable, Any]:
         """Each feature's value: the one given, or what follows from those, or a typical one."""
         case = {**self._typical, **given}
-        inputs = read_like(pd.DataFrame([case]), self.columns.original).inputs.copy()
+        inputs = read_like(as_row(case), self.columns.original).inputs.copy()
         for recipe in self.columns.recipes:
             j = recipe.column
             name = self.formula.features[j]
@@ -164,13 +172,13 @@ def _as_seen(value: float, seen: Array, recipe: Recipe) -> float:
     return nearest if abs(nearest - value) <= recipe.tolerance and not recipe.is_traced else value
 
 
-def _with_context(problem: str, rows: Rows) -> str:
-    problem = problem.replace("A penalty gives one: pass ridge=1.", "Leave out a feature.")
-    problem = re.sub(r",? (or|and) pass (a larger )?ridge=[^.]*", "", problem)  # `analyse` has none
+def _with_context(error: ValueError, rows: Rows) -> ValueError:
     if not rows.missing:
-        return problem
+        return error
     lost = f"{rows.incomplete:,} of the {rows.total:,} rows were left out for missing values."
-    return f"{lost} {problem}"
+    if isinstance(error, FitError):
+        return replace(error, cause=f"{lost} {error.cause}")
+    return ValueError(f"{lost} {error}")
 
 
 def _typical_row(values: Array, encoding: Encoding) -> int:

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from numpy.testing import assert_allclose
 from sklearn import metrics
 
 import lessonlib as ll
+from lessonlib.reports.effect_plots import draw_effects
 from tests.support.analyses import run_its_code, words
 
 survey = ll.data.penguin_survey().set_axis(
@@ -139,9 +142,14 @@ def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
         (survey, {"target": "Mass", "features": "sex"}, "Did you mean 'mass'"),
         (survey, {"target": "mass", "features": []}, "at least one feature"),
         (survey, {"target": "mass", "features": ["mass"]}, "cannot also be a feature"),
-        (survey, {"target": "species", "features": "mass"}, "two labels, but 'species' has 3"),
         (survey, {"target": "mass", "features": "sex", "new": {"age": 3}}, "no feature named"),
-        (survey, {"target": "mass", "features": "sex", "new": {"sex": "m"}}, "one of"),
+        (survey, {"target": "mass", "features": "sex", "new": {"sex": "m"}}, "new case has 'm'"),
+        (survey, {"target": "mass", "features": "depth", "new": {"depth": "x"}}, "case has 'x'"),
+        (
+            survey,
+            {"target": "mass", "features": "depth", "new": {"depth": None}},
+            "a missing value in the new case. Correct it.$",
+        ),
         (survey.assign(gap=np.nan), {"target": "mass", "features": "gap"}, "'gap': 344"),
         (
             survey.replace({"sex": {"male": "Yes", "female": "No"}}).fillna({"sex": "yes"}),
@@ -153,7 +161,7 @@ def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
             {"target": "mass", "features": ["gap", "flipper"]},
             "342 of the 344 rows were left out.*Too few rows",
         ),
-        (odd, {"target": "día", "features": "open"}, "numbers or two labels"),
+        (odd, {"target": "día", "features": "open"}, "numbers or labels"),
         (survey[:2], {"target": "sex", "features": "mass"}, "separat"),
         (
             survey.assign(ring=[f"r{i}" for i in range(344)]),
@@ -165,6 +173,18 @@ def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
 def test_what_cannot_be_analysed_is_named(table, arguments, cause):
     with pytest.raises(ValueError, match=cause):
         ll.analyse(table, **arguments)
+
+
+def test_an_amount_is_never_told_to_pass_ridge():
+    table = pd.DataFrame({"x": np.arange(20.0), "y": np.arange(20) % 7})
+    table["twin"] = 2 * table.x
+    with pytest.raises(ValueError, match=r"Drop one of them, or pass ridge=\.$"):
+        ll.fit_linear(table[["x", "twin"]], table.y)
+    with pytest.raises(ValueError, match=r"^1 of the 20 rows.*Drop one of them\.$") as refusal:
+        ll.analyse(table.replace({"x": {3: np.nan}}), "y", ["x", "twin"])
+    assert str(pickle.loads(pickle.dumps(refusal.value))) == str(refusal.value)
+    table.loc[19, "twin"] = 0  # so only the rows that a score is fitted to are redundant
+    assert ll.analyse(table, "y", ["x", "twin"], ordered=True).held_out.endswith("one of them.")
 
 
 def test_codes_that_were_kept_as_text_are_categories():
@@ -232,3 +252,14 @@ def test_an_effect_is_given_for_a_step_that_the_feature_can_take():
     )
     fit = ll.fit_logistic(X, X["income"] + rng.normal(0, 3e4, 300) > 5e4)
     assert f"10,000 in income goes with {np.exp(1e4 * fit.theta[2]):.4g} " in fit.explain("income")
+
+
+@pytest.mark.parametrize(("levels", "drawn"), [(9, 9), (20, 20), (30, 20)])
+def test_every_level_in_an_effect_plot_is_named(levels, drawn):
+    codes = np.repeat(np.arange(levels), 3 + np.arange(levels))
+    table = pd.DataFrame({"shop": [f"shop {code:02}" for code in codes], "y": codes})
+    (ax,) = draw_effects([*ll.analyse(table, "y", "shop").effects.values()])
+    kept = range(levels - drawn, levels)
+    assert [label.get_text() for label in ax.get_xticklabels()] == [f"shop {k:02}" for k in kept]
+    assert_allclose(ax.lines[0].get_xydata(), np.c_[ax.get_xticks(), kept], atol=1e-9)
+    assert ("20 commonest of 30" in ax.get_xlabel()) == (levels > drawn)
