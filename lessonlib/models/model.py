@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lessonlib import maths
 from lessonlib.data.design import apply_formula
 from lessonlib.data.encoding import name_row
 from lessonlib.data.inputs import Columns, read_features, read_like, read_numbers
@@ -45,18 +46,18 @@ class Model:
         fit, y = self.fit, self.fit._observed.y
         if not isinstance(fit, LinearFit):
             return -len(y) * fit.log_loss
-        variance = max(fit._sum_of_squares / len(y), 1e-300)
-        value = -len(y) / 2 * (np.log(2 * np.pi * variance) + 1) + np.log(fit._root_weights).sum()
+        value = maths.max_log_likelihood(max(fit._sum_of_squares, 1e-300 * len(y)), len(y))
+        value += np.log(fit._root_weights).sum()
         jacobian = self.transform.log_jacobian(self.transform.back(y)) if self.transform else 0
         return float(value + jacobian)
 
     @property
     def aic(self) -> float:
-        return 2 * self.parameters - 2 * self.log_likelihood
+        return maths.aic(self.log_likelihood, self.parameters)
 
     @property
     def bic(self) -> float:
-        return float(np.log(len(self.fit._observed.y)) * self.parameters - 2 * self.log_likelihood)
+        return maths.bic(self.log_likelihood, self.parameters, len(self.fit._observed.y))
 
     def predict(self, rows: pd.DataFrame) -> Array:
         """Probabilities for labels, in a column each if several. Under a transform, medians."""
