@@ -1,5 +1,6 @@
 """Where a learner stands, and what to do next."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from html import escape
@@ -9,6 +10,11 @@ from typing import Any, Self
 from lessonlib.checking.exercise import Lesson
 from lessonlib.checking.notes import Note
 from lessonlib.checking.store import Record, Store
+
+_WHAT_A_FILE_TELLS = (
+    "Whoever has the file can see which exercises and drills you tried and when, how each try "
+    "went, the name of each mistake, and whether you opened a hint or a solution."
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,10 +113,29 @@ class OwnProgress(Progress):
     store: Store = field(compare=False)
 
     def save(self, file: str | Path = "progress.jsonl") -> Note:
-        """Write all your progress as one file: to hand in, or to load elsewhere."""
+        """Write all your progress as one file, to keep or to load elsewhere."""
+        return self._write(file, drafts=True)
+
+    def hand_in(self, name: str) -> Note:
+        """Write your results for a teacher, in a file that is called by your name."""
+        if not isinstance(name, str) or not any(map(str.isalnum, name)):
+            raise ValueError(f'Give your name in quotes, as `hand_in("Your Name")`, not {name!r}.')
+        words = re.sub(r'[<>:"/\\|?*\x00-\x1f]', " ", name).split()  # what no file's name may hold
+        return self._write(f"{' '.join(words).lstrip('.~ ')}.jsonl", drafts=False)
+
+    def _write(self, file: str | Path, drafts: bool) -> Note:
         path = Path(file).expanduser().absolute()
-        self.store.export_to(path)
-        return Note("Saved.", f"Your progress is in {path}.")
+        written = self.store.export_to(path, drafts=drafts)
+        if not written:
+            contents = "It is empty, since nothing has been recorded here yet."
+        elif any(event.is_draft for event in written):
+            contents = (
+                f"{_WHAT_A_FILE_TELLS} It also holds what you typed in the web book. For a file "
+                'without that, use `ll.progress().hand_in("Your Name")`.'
+            )
+        else:
+            contents = f"{_WHAT_A_FILE_TELLS} It holds none of your code."
+        return Note("Saved.", f"Your progress is in {path}.\n\n{contents}")
 
     def load(self, file: str | Path = "progress.jsonl") -> Self:
         """Add the progress in a file, from the book or a notebook, to what you have here."""

@@ -6,6 +6,7 @@ carry a record to another computer, or to and from the web book.
 """
 
 import json
+import math
 import os
 import time
 from collections.abc import Iterable
@@ -45,6 +46,10 @@ class Event:
     @property
     def is_attempt(self) -> bool:
         return self.status in {"correct", "wrong", "error"}
+
+    @property
+    def is_draft(self) -> bool:
+        return self.status == "typed"
 
     def repeats(self, other: "Event") -> bool:
         """Whether it is the same but for when and where."""
@@ -123,15 +128,20 @@ class Store:
                 problems.append(_damaged(path))
         return Record(_in_order(events), problems)
 
-    def export_to(self, path: Path) -> None:
-        """Write the whole record as one file. It replaces only a file that has nothing more."""
+    def export_to(self, path: Path, *, drafts: bool = True) -> list[Event]:
+        """Write the record as one file, and return what it holds.
+
+        It replaces only a file that has nothing more than the record.
+        """
         events = self.read().events
         if path.exists() and not set(_parse_file(path)) <= set(events):
             raise FileExistsError(
                 f"{path} holds something that is not in your progress, so it was left as it is. "
                 "Name another file, or load that one first."
             )
+        events = [event for event in events if drafts or not event.is_draft]
         path.write_text(_as_lines(events), encoding="utf-8")
+        return events
 
     def import_from(self, path: Path) -> list[str]:
         """Add what this file has that the record lacks. Returns what could not be read."""
@@ -183,11 +193,11 @@ def _parse_file(path: Path) -> list[Event | None]:
     return [_parse(line) for line in path.read_bytes().splitlines() if line.strip()]
 
 
-@lru_cache(maxsize=20_000)  # the book sends its whole record with each answer
-def _parse(line: str | bytes) -> Event | None:
+def parse_event(line: str | bytes) -> Event | None:
+    """None if the line is damaged, or in a later format."""
     try:
         fields = json.loads(line)
-    except ValueError:
+    except (ValueError, RecursionError):
         return None
     optional = dict.fromkeys(["seed", "cell", "digest", "text"])
     match optional | fields if isinstance(fields, dict) else {}:
@@ -202,6 +212,9 @@ def _parse(line: str | bytes) -> Event | None:
             "cell": str() | None as cell,
             "digest": str() | None as digest,
             "text": str() | None as text,
-        }:
+        } if abs(when) < math.inf:  # a NaN would spoil the order of the rest
             return Event(kind, name, status, mistake, when, seed, cell, digest, text)
     return None
+
+
+_parse = lru_cache(maxsize=20_000)(parse_event)  # the book sends its whole record with each answer
