@@ -10,6 +10,7 @@ from lessonlib import kernel as kernel  # it notes the starting folder, so it ca
 
 if TYPE_CHECKING:
     from lessonlib import data, explore, maths, plots
+    from lessonlib.classroom import class_report
     from lessonlib.course.current import check, drill, exercise_names, hint, progress, solution
     from lessonlib.data.tables import read_table
     from lessonlib.models import gradient_descent
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "analyse",
     "check",
+    "class_report",
     "compare",
     "data",
     "diagnose",
@@ -44,6 +46,7 @@ _MODULES = {"data", "explore", "maths", "plots"}
 _HOMES = {
     "analyse": "reports.analysis",
     "check": "course.current",
+    "class_report": "classroom",
     "compare": "reports.comparison",
     "diagnose": "reports.diagnosis",
     "drill": "course.current",

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
+from typing import Any
 
 from lessonlib.course import Course, load_course, our_course
 from lessonlib.jupyter import lessons
@@ -65,9 +66,23 @@ def make_parser() -> argparse.ArgumentParser:
     solving.add_argument("folder", nargs="?", default="answer-key", help="by default answer-key")
     building = command(book, "build the course as a static web site")
     building.add_argument("folder", nargs="?", default="book", help="by default book")
+    add_report_options(command(report, "write a page on who in a class is stuck, and why"))
     rerunning = command(rerun, "execute and clean notebooks, for authors", takes_course=False)
     rerunning.add_argument("paths", nargs="+", type=Path, help="notebooks, or folders of them")
     return parser
+
+
+def add_report_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("folder", help="it holds a folder, or a handed-in file, for each learner")
+    page = "class-report.html"
+    add("--output", metavar="FILE", default=page, help=f"the page; by default {page}")
+    add("--csv", metavar="FILE", help="also write a table, with a row for each learner")
+    add("--lessons", nargs="+", metavar="N", help="only these lessons, such as 2,4-6")
+    add("--since", metavar="DATE", help="only work from this day on, such as 2027-01-31")
+    add("--until", metavar="DATE", help="as things stood at the end of this day")
+    add("--hide-names", action="store_true", help="number the learners, to show it to the class")
+    add("--book", metavar="ADDRESS", help="of your web book, so that exercises link to it")
 
 
 @contextmanager
@@ -141,6 +156,16 @@ def book(folder: str, course: Course) -> None:
 
     with writing_to(folder) as path:
         print(f"Open {build(course, path)}, or put its folder on any web server.")
+
+
+def report(folder: str, output: str, csv: str | None, **options: Any) -> None:
+    from lessonlib.classroom import class_report
+
+    try:
+        made = class_report(folder, **options)
+        print(made, made.save(output, csv=csv).text, sep="\n\n")
+    except OSError as error:
+        sys.exit(str(error))
 
 
 def rerun(paths: list[Path]) -> None:

@@ -29,6 +29,7 @@ LAYERS = [
     "exercises",
     "course",
     "jupyter",
+    "classroom",
     "book",
     "cli",
 ]
