@@ -8,7 +8,7 @@ import stat
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 
 from lessonlib.checking.store import FOLDER_NAME, Event, parse_event
@@ -19,6 +19,8 @@ MOST_BYTES = 8_000_000  # for one learner. The whole course takes about a hundre
 MOST_AT_TOP = 50_000  # entries listed in a learner's own folder,
 MOST_IN_FOLDER = 2_000  # in any one folder below it,
 MOST_BELOW = 5_000  # and in all of those together
+MOST_FILES = 5_000
+MOST_NAMED = 10  # of each kind of problem
 _LINE_BYTES = 100  # what a line counts as at least, since many short ones are slow to parse
 _NOT_SEARCHED = {"__MACOSX", "__pycache__", "lost+found", "node_modules", "site-packages"}
 # In case a file has become a link or a pipe since it was listed. Windows has neither flag.
@@ -37,7 +39,7 @@ def is_passed_over(name: str) -> bool:
     return name.startswith(".") or name in _NOT_SEARCHED
 
 
-def first_bytes(path: Path, count: int = 4096) -> bytes:
+def first_bytes(path: Path, count: int) -> bytes:
     """Nothing, unless it is an ordinary file. Raises OSError if it cannot be read."""
     if not stat.S_ISREG(path.lstat().st_mode):
         return b""
@@ -47,7 +49,7 @@ def first_bytes(path: Path, count: int = 4096) -> bytes:
 
 def looks_like_a_record(path: Path) -> bool:
     try:
-        return any(map(parse_event, first_bytes(path).splitlines()))
+        return any(map(parse_event, first_bytes(path, 65_536).splitlines()[:3]))
     except OSError:
         return False
 
@@ -65,21 +67,30 @@ class _Reader:
         self.doubts: list[Problem] = []  # worth telling only if no record turns up
 
     def read(self) -> Found:
-        status = self._status(self.entry)
-        if status and stat.S_ISDIR(status.st_mode):
-            paths = list(self._search())
-        else:
-            paths = [self.entry] if status else []
-        files = [(status, path) for path in paths if (status := self._status(path))]
+        files = [(status, path) for path in self._paths() if (status := self._status(path))]
         # Smallest first, so that one enormous file does not crowd out the rest.
         for status, path in sorted(files, key=lambda file: (file[0].st_size, file[1])):
             if stat.S_ISREG(status.st_mode):
                 self._read_file(path, status.st_size)
             else:
                 self._note(Kind.NOT_A_FILE, path)
-        if not self.found.records:
-            self.found.problems += self.doubts
-        return self.found
+        problems = sorted(self.found.problems + ([] if self.found.records else self.doubts))
+        kinds = groupby(problems, key=lambda problem: problem.kind)
+        return Found(self.found.records, [p for _, kind in kinds for p in islice(kind, MOST_NAMED)])
+
+    def _paths(self) -> list[Path]:
+        if not (status := self._status(self.entry)):
+            return []
+        if not stat.S_ISDIR(status.st_mode):
+            return [self.entry]
+        paths: list[Path] = []
+        try:
+            paths.extend(islice(self._search(), MOST_FILES))
+        except OSError:
+            self._note(Kind.UNREADABLE, self.entry)
+        if len(paths) == MOST_FILES:
+            self._note(Kind.CUT_SHORT, self.entry)
+        return paths
 
     def _search(self) -> Iterator[Path]:
         """The files that should be records, from the top down."""
@@ -93,7 +104,7 @@ class _Reader:
             for child in children:
                 if is_passed_over(child.name):
                     continue
-                if child.name.lower().endswith(SUFFIX):
+                if SUFFIX in child.name.lower():  # a browser may add another ending
                     yield from self._if_a_record(Path(child))
                 elif child.is_symlink() or _is_junction(child):
                     self.doubts.append(self._problem(Kind.LINK, Path(child)))
@@ -113,7 +124,8 @@ class _Reader:
 
     def _if_a_record(self, path: Path) -> Iterator[Path]:
         """A learner's home may hold data sets with the same ending."""
-        if "progress" in path.name.lower() or looks_like_a_record(path):
+        is_shut = not os.access(path, os.R_OK)
+        if "progress" in path.name.lower() or is_shut or looks_like_a_record(path):
             yield path
         elif self._status(path):
             self.doubts.append(self._problem(Kind.NOT_A_RECORD, path))

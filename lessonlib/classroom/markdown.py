@@ -14,7 +14,7 @@ _PLACE = "\ue000"  # holds a formula's place, as Markdown would spoil its * and 
 
 class _Renderer(mistune.HTMLRenderer):
     def heading(self, text: str, level: int, **attrs: Any) -> str:
-        return f"<h3>{text}</h3>"
+        return f"<h2>{text}</h2>"
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
         """One to another notebook would lead nowhere."""

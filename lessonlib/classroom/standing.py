@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cache
 from typing import Any, NamedTuple
 
 from lessonlib.checking.progress import Progress
@@ -18,8 +17,6 @@ from lessonlib.classroom.scope import Scope
 
 EARLIEST = datetime(2000, 1, 1, tzinfo=UTC).timestamp()
 CLOCK_SLACK = 24 * 60 * 60  # how far ahead a learner's clock may be
-
-_explain = cache(explain)
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ def standing_of(learner: Learner, known: Set[str], scope: Scope) -> Standing:
         last_mistake[event.name] = None
         if not event.mistake:
             continue
-        if not _explain(scope.exercises[event.name], event.mistake):
+        if not explain(scope.exercises[event.name], event.mistake):
             unknown.add(event.mistake)
             continue
         last_mistake[event.name] = event.mistake
@@ -96,11 +93,11 @@ def without_details(problems: Iterable[Problem]) -> list[Problem]:
 
 
 def rank(standing: Standing) -> tuple[Any, ...]:
-    """The furthest on come first."""
+    """Those who have solved least come first, and those with no record last."""
     progress = standing.progress
     return (
         not standing.has_record,
-        -len(progress.solved),
+        len(progress.solved),
         *map(sorted, [progress.solved, progress.stuck, progress.after_solution]),
         sorted((name, mistake or "") for name, mistake in standing.last_mistake.items()),
         standing.last_active or 0,

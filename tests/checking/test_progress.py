@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 import lessonlib as ll
 from lessonlib.checking import Tutor
 from lessonlib.checking.drills import owed
-from lessonlib.checking.store import FOLDER_NAME, FOLDER_VARIABLE, OFF, Event, Store
+from lessonlib.checking.store import FOLDER_NAME, FOLDER_VARIABLE, OFF, Event, Store, read_file
 from lessonlib.course.current import tutor
 from lessonlib.exercises import review
 
@@ -22,7 +22,7 @@ VERSION_1 = """\
 """
 WRITER = """
 import sys
-from lessonlib.checking.store import Event, Store
+from lessonlib.checking.store import Event, Store, read_file
 store = Store()
 for number in range(int(sys.argv[2])):
     store.add(Event("exercise", f"{sys.argv[1]}-{number}", "correct"))
@@ -193,8 +193,10 @@ def test_a_kill_during_writing_spoils_nothing_already_written(folder):
         b"\xff\xfe\x00\x01",
         b"[1, 2]",
         VERSION_1.splitlines()[0].replace('"version": 1', '"version": 3').encode(),
+        b"[" * 100_000,
+        VERSION_1.splitlines()[0].replace("1.5", "NaN").encode(),
     ],
-    ids=["torn", "binary", "other JSON", "newer"],
+    ids=["torn", "binary", "other JSON", "newer", "deep", "no time"],
 )
 def test_a_damaged_file_blocks_nothing_and_is_left_as_it_is(folder, damage):
     folder.mkdir()
@@ -218,6 +220,29 @@ def test_an_unwritable_store_blocks_nothing_and_catches_up_later(folder):
     folder.unlink()
     learner.check("first-price", 451)
     assert kernel().progress().solved == {"wls-weights", "first-price"}
+
+
+def test_a_file_says_whether_it_holds_drafts_and_one_for_a_teacher_has_none(folder, monkeypatch):
+    monkeypatch.chdir(folder.parent)
+    learner = kernel()
+    assert "It is empty" in learner.progress().save().text
+    learner.check("first-price", 451)
+    assert "none of your code" in learner.progress().save().text
+    learner.store.add(Event("exercise", "mse", "typed", text="my draft"))
+    assert "what you typed" in learner.progress().save("Zoë.jsonl").text
+    assert "my draft" in (folder.parent / "Zoë.jsonl").read_text()
+    assert "none of your code" in learner.progress().hand_in("Zoë").text
+    assert [event.status for event in read_file(folder.parent / "Zoë.jsonl").events] == ["correct"]
+
+
+def test_any_name_gives_a_visible_file_in_the_working_folder(folder, monkeypatch):
+    monkeypatch.chdir(folder.parent)
+    for name in ("../A.  N/Other", "~B: C?"):
+        kernel().progress().hand_in(name)
+    assert {path.name for path in folder.parent.iterdir()} == {"A. N Other.jsonl", "B C.jsonl"}
+    for blank in ("", " .. ", ...):
+        with pytest.raises(ValueError, match="Give your name"):
+            kernel().progress().hand_in(blank)
 
 
 def test_drills_are_fresh_each_time_and_repeatable_with_a_seed(folder):

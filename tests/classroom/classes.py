@@ -5,6 +5,7 @@ import random
 from dataclasses import replace
 from datetime import datetime
 from functools import cache
+from itertools import count
 
 from lessonlib.checking import Tutor
 from lessonlib.checking.store import FOLDER_NAME, Event, MemoryStore
@@ -12,6 +13,7 @@ from lessonlib.course.current import tutor
 
 MONDAY = datetime(2025, 9, 1, 9).timestamp()
 DAY = 24 * 60 * 60
+_starts = count()  # so that no two learners act at the same instant
 
 
 def new_learner():
@@ -65,3 +67,16 @@ def write_home(home, events, kernels=3):
     for start in range(0, len(events), size):
         path = home / "regression-lessons" / FOLDER_NAME / f"{start:012x}-1.jsonl"
         write(path, events[start : start + size])
+
+
+def work(*steps, start=None):
+    """Events a minute apart. A step is an exercise, a status and any mistake, between spaces."""
+    start = MONDAY + next(_starts) / 1000 if start is None else start
+    return [
+        Event("exercise", *step.split(), time=start + 60 * place)
+        for place, step in enumerate(steps)
+    ]
+
+
+def rows(table, *columns):
+    return table[list(columns or table)].to_numpy().tolist()

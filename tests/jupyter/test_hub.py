@@ -1,15 +1,17 @@
 import pytest
 from playwright.sync_api import expect
 
+import lessonlib as ll
 from tests.support import hub, lab
 
 
 @pytest.mark.skipif(not hub.IS_INSTALLED, reason="needs jupyterhub and configurable-http-proxy")
-def test_two_learners_have_working_sliders_and_their_own_progress(page, tmp_path):
+def test_two_learners_have_working_sliders_and_their_own_progress_in_the_report(page, tmp_path):
     expect.set_options(timeout=60_000)
     with hub.running_hub(tmp_path) as address:
         pages = {user: hub.log_in(page.context.browser, address, user) for user in hub.USERS}
-        for (user, page), answer, done in zip(pages.items(), ["451", "1"], [1, 0], strict=True):
+        answers = ["451", "84.23 + 18.34 * 2000"]
+        for (user, page), answer, done in zip(pages.items(), answers, [1, 0], strict=True):
             assert page.url.startswith(f"{address}user/{user}/lab")
             editor = lab.scroll_to(page, ".cm-content:has-text('ll.check')")
             editor.click()
@@ -26,3 +28,10 @@ def test_two_learners_have_working_sliders_and_their_own_progress(page, tmp_path
             folder = tmp_path / user / "regression-lessons"
             assert "widget-view" not in (folder / "00_start_here.ipynb").read_text("utf-8")
             assert len(list((folder / ".lessonlib-progress").iterdir())) == 1
+
+        report = ll.class_report(tmp_path)  # while their servers run
+        assert report.learners[["learner", "solved", "stuck_on", "problems"]].values.tolist() == [
+            ["first", 1, "", ""],
+            ["second", 0, "first-price", ""],
+        ]
+        assert report.mistakes.values.tolist() == [["first-price", "square-feet", 1]]
