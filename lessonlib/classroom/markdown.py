@@ -44,7 +44,8 @@ def as_html(markdown: str, inline: bool = False) -> str:
 
 def _mathml(tex: str, display: str) -> str:
     """Or the TeX as it was written, if it cannot be converted."""
+    known = tex.replace("{aligned}", "{align*}")  # the converter has only the second
     try:
-        return str(import_module("latex2mathml.converter").convert(tex, display=display))
+        return str(import_module("latex2mathml.converter").convert(known, display=display))
     except Exception:  # its errors have no base of their own
         return f"<code>{escape(tex)}</code>"

@@ -84,7 +84,7 @@ def limits(scope: Scope) -> str:
     words = ["It covers every lesson." if scope.is_whole_course else f"It covers {titles}."]
     if scope.since:
         words.append(
-            f"It counts only the exercises worked on, and the mistakes first made, from "
+            "It counts only the exercises worked on, and the mistakes recorded, from "
             f"{_when(scope.since)} on."
         )
     if scope.until:

@@ -49,6 +49,7 @@ def test_formulas_become_mathml():
     assert [math.text for math in soup.select("math")] == ["a1*b2*c", "1n"]
     assert soup.select_one("math[display=block] mfrac")
     assert soup.code.text == "x^"
+    assert as_html(r"$$\begin{aligned} a &= b \\ &= c \end{aligned}$$").count("<mtr>") == 2
 
 
 def test_the_book_is_linked_by_address_or_by_folder(folder):
