@@ -31,6 +31,7 @@ LAYERS = [
     "jupyter",
     "classroom",
     "book",
+    "authoring",
     "cli",
 ]
 
