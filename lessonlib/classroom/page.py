@@ -121,7 +121,7 @@ def as_page(
         return None
 
     environment = Environment(
-        loader=PackageLoader("lessonlib.classroom", "page"),
+        loader=PackageLoader("lessonlib.classroom"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

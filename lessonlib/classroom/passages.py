@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path
 
 from lessonlib.classroom.markdown import as_html
-from lessonlib.course.definition import names_asked
+from lessonlib.course.definition import names_asked, read_listed
 from lessonlib.jupyter import reveals
 from lessonlib.jupyter.reveals import Cell
 
@@ -29,7 +29,8 @@ class Passage:
     def html(self) -> str:
         """With its pictures, a still of any explorer, and its reveals folded."""
         parts = [_cell_html(cell) for cell in self.cells]
-        parts[0] = as_html(_HEADING.split(_text(self.cells[0]["source"]), 1)[-1])
+        if _headings(self.cells[0]):  # which the page shows as its title
+            parts[0] = as_html(_HEADING.split(_text(self.cells[0]["source"]), 1)[-1])
         ended = [*self.cells, {"cell_type": "markdown", "source": "# End"}]
         for label, hidden in reveals.find(ended):
             summary = as_html(_headings(self.cells[label])[0][1], inline=True)
@@ -42,7 +43,7 @@ def find_passages(notebooks: Sequence[Path], exercises: Collection[str]) -> dict
     """By exercise. Those that are asked in one section share a passage."""
     passages: dict[str, Passage] = {}
     for notebook in notebooks:
-        cells = json.loads(notebook.read_bytes())["cells"]
+        cells = _cells_of(notebook)
         headings = [
             (place, level, heading)
             for place, cell in enumerate(cells)
@@ -56,6 +57,15 @@ def find_passages(notebooks: Sequence[Path], exercises: Collection[str]) -> dict
             asked = [name for cell in passage.cells for name in names_asked(cell)]
             passages |= {name: passage for name in asked if name in exercises}
     return passages
+
+
+def _cells_of(notebook: Path) -> list[Cell]:
+    """As plain JSON, since nbformat would validate every cell."""
+    content = read_listed(notebook)
+    try:
+        return list(json.loads(content)["cells"])
+    except (ValueError, LookupError, TypeError):
+        raise ValueError(f"{notebook} is not a notebook, so it cannot be quoted.") from None
 
 
 def _text(lines: str | list[str]) -> str:

@@ -26,12 +26,12 @@ def as_csv(table: pd.DataFrame) -> str:
 
 
 def _as_text(text: str) -> str:
-    """With an apostrophe before what a spreadsheet would run, or change into a number or date."""
+    """With an apostrophe before what a spreadsheet would run, or read as another kind of value."""
     plain = unicodedata.normalize("NFKC", text).strip()
     is_formula = plain.startswith(("=", "+", "-", "@"))
-    is_numeric = re.fullmatch(r"[(.$£€]?\d[\d .,:/%eE+)-]*", plain)
+    is_value = re.fullmatch(r"(?i)[(.$£€]?\d[\d .,:/%e+)-]*|true|false", plain)
     is_kept = re.fullmatch(r"[1-9]\d{0,10}", plain)  # such as a student's number
-    return f"'{text}" if is_formula or (is_numeric and not is_kept) else text
+    return f"'{text}" if is_formula or (is_value and not is_kept) else text
 
 
 def is_a_report(path: Path, titles: Collection[str] | None = None) -> bool:

@@ -85,7 +85,7 @@ def test_it_can_be_run_from_the_class_or_from_a_home_among_the_learners(pair, mo
 
 
 def test_names_stay_text_in_a_spreadsheet(folder):
-    risky = ["=1+1", "+1", "-a", "@a", "＝a", "007", "1e5", "3-4"]
+    risky = ["=1+1", "+1", "-a", "@a", "＝a", "007", "1e5", "3-4", "True"]
     plain = ["Zoë 李", 'a,"b";c', "20250123"]
     for name in [*risky, *plain, "a\n=b", os.fsdecode(b"\xff")]:
         write(folder / f"{name}.jsonl", work("mse correct"))
@@ -131,3 +131,6 @@ def test_a_course_of_ones_own_is_reported_on(folder):
         assert words in page
     report = ll.class_report(folder, course=course, lessons="spread")
     assert rows(report.learners, "solved", "Spread", "stuck_on") == [[0, 0, "range"]]
+    (course / "spread.ipynb").write_text("{")
+    with pytest.raises(SystemExit, match=r"spread\.ipynb is not a notebook"):
+        main(["report", "class", "--course", "mine"])

@@ -28,6 +28,7 @@ BRAKING_AT_80 = Number(
         Mistake("doubled", 0.006 * 160, "You doubled the speed where the model squares it."),
         Mistake("all-squared", (0.006 * 80) ** 2, "You squared θ as well as the speed."),
     ],
+    also=[38.6198],  # from the notebook's theta, which is not rounded
 )
 
 BRAKING_DISTANCE = Function(
