@@ -30,6 +30,7 @@ class Progress:
     after_solution: frozenset[str]
     latest: str | None  # the exercise last tried
     problems: Sequence[str]
+    tutor_name: str = field(default="ll", kw_only=True)
 
     @classmethod
     def of(cls, lessons: Sequence[Lesson], record: Record, **more: Any) -> Self:
@@ -65,14 +66,15 @@ class Progress:
     @property
     def next_step(self) -> str:
         if not self.next_exercise:
-            return "Every exercise is solved. Keep it fresh with `ll.drill()`."
+            return f"Every exercise is solved. Keep it fresh with `{self.tutor_name}.drill()`."
         title, name = self.next_exercise
         if name in self.stuck:
-            return f'Have another go at `{name}`, in {title}. `ll.hint("{name}")` may help.'
+            hint = f'`{self.tutor_name}.hint("{name}")`'
+            return f"Have another go at `{name}`, in {title}. {hint} may help."
         return f"Open {title}, and try `{name}`."
 
     def __repr__(self) -> str:
-        width = max(len(lesson.title) for lesson in self.lessons)
+        width = max((len(lesson.title) for lesson in self.lessons), default=0)
         lines = [f"{title:<{width}}  {count:<8} {state}" for title, count, state in self._rows()]
         return "\n".join([*lines, repr(self._note())])
 
@@ -131,7 +133,7 @@ class OwnProgress(Progress):
         elif any(event.is_draft for event in written):
             contents = (
                 f"{_WHAT_A_FILE_TELLS} It also holds what you typed in the web book. For a file "
-                'without that, use `ll.progress().hand_in("Your Name")`.'
+                f'without that, use `{self.tutor_name}.progress().hand_in("Your Name")`.'
             )
         else:
             contents = f"{_WHAT_A_FILE_TELLS} It holds none of your code."
@@ -140,5 +142,7 @@ class OwnProgress(Progress):
     def load(self, file: str | Path = "progress.jsonl") -> Self:
         """Add the progress in a file, from the book or a notebook, to what you have here."""
         problems = self.store.import_from(Path(file).expanduser())
-        loaded = self.of(self.lessons, self.store.read(), store=self.store)
+        loaded = self.of(
+            self.lessons, self.store.read(), store=self.store, tutor_name=self.tutor_name
+        )
         return replace(loaded, problems=[*loaded.problems, *problems])

@@ -124,7 +124,9 @@ class Tutor:
 
     def progress(self) -> OwnProgress:
         """Each lesson's state, and what to do next. Its `save` and `load` take a file's name."""
-        return OwnProgress.of(self.lessons, self.store.read(), store=self.store)
+        return OwnProgress.of(
+            self.lessons, self.store.read(), store=self.store, tutor_name=self.called
+        )
 
     def drill(self, topic: str | None = None, seed: int | None = None) -> Drill:
         """A question to work by hand, with new numbers, and by preference on what you got wrong.

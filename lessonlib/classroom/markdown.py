@@ -2,10 +2,10 @@
 
 import re
 from html import escape
-from importlib import import_module
 from typing import Any
 
 import mistune
+from latex2mathml.converter import convert
 
 # Code and escaped characters come first, so that a dollar sign in them starts no formula.
 _FORMULA = re.compile(r"(`+).*?\1|\\.|\$\$(?P<block>.+?)\$\$|\$(?P<inline>[^$]+)\$", re.DOTALL)
@@ -46,6 +46,6 @@ def _mathml(tex: str, display: str) -> str:
     """Or the TeX as it was written, if it cannot be converted."""
     known = tex.replace("{aligned}", "{align*}")  # the converter has only the second
     try:
-        return str(import_module("latex2mathml.converter").convert(known, display=display))
+        return convert(known, display=display)
     except Exception:  # its errors have no base of their own
         return f"<code>{escape(tex)}</code>"

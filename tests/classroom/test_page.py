@@ -42,7 +42,6 @@ def test_money_and_code_start_no_formula():
 
 
 def test_formulas_become_mathml():
-    pytest.importorskip("latex2mathml")
     soup = BeautifulSoup(
         as_html("> $a_1 * b_2 * c$ and $x^$\n> $$\n> \\frac1n\n> $$"), "html.parser"
     )

@@ -2,10 +2,13 @@ import pytest
 from playwright.sync_api import expect
 
 import lessonlib as ll
-from tests.support import hub, lab
+from tests.support import courses, hub, lab
+
+pytestmark = pytest.mark.skipif(
+    not hub.IS_INSTALLED, reason="needs jupyterhub and configurable-http-proxy"
+)
 
 
-@pytest.mark.skipif(not hub.IS_INSTALLED, reason="needs jupyterhub and configurable-http-proxy")
 def test_two_learners_have_working_sliders_and_their_own_progress_in_the_report(page, tmp_path):
     expect.set_options(timeout=60_000)
     with hub.running_hub(tmp_path) as address:
@@ -35,3 +38,19 @@ def test_two_learners_have_working_sliders_and_their_own_progress_in_the_report(
             ["second", 0, "first-price", ""],
         ]
         assert report.mistakes.values.tolist() == [["first-price", "square-feet", 1]]
+
+
+def test_a_course_of_ones_own_is_handed_out_checked_and_reported_on(page, tmp_path):
+    course, homes = courses.sample(tmp_path / "my course"), tmp_path / "homes"
+    homes.mkdir()
+    with hub.running_hub(homes, course) as address:
+        page = hub.log_in(page.context.browser, address, "first")
+        (moved := homes / "first/regression-lessons/moved").mkdir()
+        lab.write_notebook(
+            moved / "a.ipynb", "import lessonlib as l\nl.check('braking-at-80', 0.96)"
+        )
+        lab.open_notebook(page, f"{address}user/first/lab?", "moved/a.ipynb")
+        lab.run_all(page)
+        expect(page.get_by_text("You doubled the speed")).to_be_visible(timeout=60_000)
+    mistakes = ll.class_report(homes, course=course).mistakes
+    assert mistakes.values.tolist() == [["braking-at-80", "doubled", 1]]

@@ -31,14 +31,15 @@ c.Spawner.http_timeout = 120
 
 
 @contextmanager
-def running_hub(folder):
+def running_hub(folder, course=""):
     """Yield its address. Each user's home is in `folder`."""
     with ExitStack() as stack:
         sockets = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(3)]
         ports = [each.getsockname()[1] for each in sockets]
     homes = str(folder / "{username}")
     local = _LOCAL.format(*ports, password=PASSWORD, users=set(USERS), homes=homes)
-    (folder / SETTINGS.name).write_text(SETTINGS.read_text("utf-8") + local, "utf-8")
+    settings = SETTINGS.read_text("utf-8").replace('COURSE = ""', f"COURSE = {str(course)!r}")
+    (folder / SETTINGS.name).write_text(settings + local, "utf-8")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     command = sys.executable, "-m", "jupyterhub"
     with lab.running(folder, *command, ready=r"(?<=now running at )\S+", PATH=path) as address:
