@@ -27,7 +27,7 @@ EXERCISE_SCRIPTS = "elements.js", "storage.js", "checker.js", "exercise.js", "pr
 
 def build(course: Course, folder: Path) -> Path:
     """Write the book to an empty folder, or over an earlier book. Returns its front page."""
-    if not all(map(find_spec, ["myst_nb", "furo", "sphinx-mathjax-offline"])):
+    if not all(map(find_spec, ["myst_nb", "furo", "py_mini_racer", "sphinx-mathjax-offline"])):
         raise ValueError('The book needs more packages. Install lessonlib with its "book" extra.')
     from sphinx.cmd.build import build_main
 

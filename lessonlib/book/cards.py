@@ -50,5 +50,4 @@ def names_mentioned(exercise: Exercise, question: str) -> list[str]:
 
 def _element(kind: str, name: str, about: dict[str, Any]) -> str:
     # In an attribute, the hints and the solution are out of the search's reach.
-    classes = f"{kind} tex2jax_ignore mathjax_ignore"
-    return f'<div class="{classes}" id="{name}" data-about="{escape(json.dumps(about))}"></div>'
+    return f'<div class="{kind}" id="{name}" data-about="{escape(json.dumps(about))}"></div>'

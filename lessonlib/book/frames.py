@@ -63,7 +63,7 @@ def publish(explorer: Explorer, site: Path, folder: Path, frames_each: int) -> s
     width, height = map(round, frame.scene.size)
     return (
         f'<div class="lessonlib-explorer" data-about="{escape(json.dumps(about))}">'
-        f'<div class="lessonlib-still tex2jax_ignore mathjax_ignore">'
+        '<div class="lessonlib-still">'
         f'<img alt="{escape(frame.scene.alt)}" src="{folder.as_posix()}/still.png" loading="lazy" '
         f'width="{width}" height="{height}">'
         f'<p class="lessonlib-sentence">{escape(frame.sentence)}</p></div>'

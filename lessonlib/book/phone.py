@@ -1,9 +1,12 @@
-"""Write each picture a second time, stacked for a phone. Runs in a kernel."""
+"""Write each picture to a file, and again stacked for a phone. Runs in a kernel."""
 
+import re
+from base64 import b64decode
 from collections.abc import Mapping
 from itertools import count
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -17,18 +20,21 @@ from lessonlib.plots.stacking import stacked
 from lessonlib.widgets.scene import Scene
 
 PHONE = "(max-width: 600px)"  # as in book.css and picture.js
+_EMBEDDED = re.compile(r'src="data:image/png;base64,([^"]*)"')
 
 
 def stack_pictures(site: str, lesson: str) -> None:
-    """From now on, each picture that this kernel displays offers a phone the stacked one."""
+    """From now on, each picture that this kernel displays loads lazily, in either layout."""
     numbers = count(1)
 
     def with_stacked(figure: Figure, image: str) -> str:
-        narrow = stacked(figure)
-        source = _write(narrow, Path(site), f"{lesson[:2]}-{next(numbers)}")
+        name, narrow = f"{lesson}-{next(numbers)}", stacked(figure)
+        source = _write(to_png(*paint(narrow)), Path(site), f"{name}-stacked")
         width, height = _size(narrow)
+        before, encoded, after = _EMBEDDED.split(image)
+        wide = _write(b64decode(encoded), Path(site), name)
         # Given its height, a picture that has yet to load holds its place.
-        image = image.replace("<img", f'<img loading="lazy" height="{_size(figure)[1]}"', 1)
+        image = f'{before}loading="lazy" height="{_size(figure)[1]}" src="{wide}"{after}'
         return (
             f'<picture><source media="{PHONE}" srcset="{source}" '
             f'width="{width}" height="{height}">{image}</picture>'
@@ -46,7 +52,7 @@ def _stack_scene(scene: Scene, site: Path, name: str) -> dict[str, Any]:
     narrow = stacked(scene.figure, keep_shapes=True)
     twins: dict[Any, Axes] = dict(zip(scene.figure.axes, narrow.axes, strict=True))
     return {
-        "src": _write(narrow, site, name),
+        "src": _write(to_png(*paint(narrow)), site, f"{name}-stacked"),
         "size": _size(narrow),
         "transforms": [_transform(artist, twins[artist.axes]) for artist in scene.moving],
         "box": scene.drag and np.round(twins[scene.drag.ax].get_position().bounds, 4).tolist(),
@@ -72,8 +78,9 @@ def _size(figure: Figure) -> list[int]:
     return [round(side / DENSITY) for side in figure.bbox.size]
 
 
-def _write(figure: Figure, site: Path, name: str) -> str:
-    path = Path("_static", "stacked", f"{name}.png")
+def _write(png: bytes, site: Path, name: str) -> str:
+    """Returns the file's address."""
+    path = Path("_static", "pictures", f"{name}.png")
     (site / path).parent.mkdir(parents=True, exist_ok=True)
-    (site / path).write_bytes(to_png(*paint(figure)))
-    return path.as_posix()
+    (site / path).write_bytes(png)
+    return quote(path.as_posix())

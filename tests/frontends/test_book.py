@@ -1,4 +1,6 @@
-"""A slider, a choice and a typed answer in the book, in browsers other than Chromium."""
+"""A formula, a slider, a choice and a typed answer in the book, in browsers other than Chromium."""
+
+import re
 
 import pytest
 from selenium.webdriver import Keys
@@ -19,7 +21,7 @@ def address(tmp_path_factory):
     course, book = tmp_path_factory.mktemp("course"), tmp_path_factory.mktemp("site") / "book"
     (course / FILE_NAME).write_text(f'name = "one"\ntitle = "One"\nlessons = ["{LESSON}"]')
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(building, "FRAMES_EACH", 150)
+        patch.setattr(building, "FRAMES_EACH", 20)
         building.build(load_course(course), book)
     with serving(book) as address:
         yield address
@@ -43,7 +45,9 @@ def test_the_book_in_firefox_and_webkit(address, open_browser):
     with open_browser() as browser:
         browser.set_window_size(1280, 1000)
         browser.get(f"{address}{LESSON}.html")
-        find(browser, "//mjx-container")
+        assert reach(browser, "//mjx-mtable").size["height"] > 50  # a matrix
+        fonts = "return [...document.fonts].map((font) => `${font.family} ${font.status}`)"
+        until(browser, lambda: re.search('MJXTEX-I"? loaded', str(browser.execute_script(fonts))))
 
         explorer = reach(browser, "//*[@class='lessonlib-explorer']")
         sentence = explorer.find_element(By.CSS_SELECTOR, "[role=status]")

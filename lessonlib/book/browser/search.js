@@ -52,14 +52,7 @@ function snippet(html, _, anchor) {
     parts.forEach((part, place) => quote.append(place ? " · " : "", ...part.childNodes));
     if (!quote.hasChildNodes()) quote.textContent = passage.textContent;
   }
-  spareFormulas(quote);
-  MathJax.startup.promise = MathJax.startup.promise.then(() => MathJax.typesetPromise([quote]));
   return quote;
-}
-
-// Sphinx would otherwise mark a word inside a formula's source, and so break it.
-function spareFormulas(root) {
-  root.querySelectorAll(".math").forEach((formula) => formula.classList.add("nohighlight"));
 }
 
 function improveResults(results) {
@@ -73,7 +66,7 @@ function improveResults(results) {
   }).observe(results, { childList: true, subtree: true });
 }
 
-// Formulas and editors arrive after the browser has scrolled, and push the place down the page.
+// Cards and controls arrive after the browser has scrolled, and push the place down the page.
 function openAt(place, block) {
   let isReaderMoving = false;
   for (const type of ["wheel", "touchstart", "keydown", "pointerdown"]) {
@@ -81,14 +74,13 @@ function openAt(place, block) {
   }
   const scroll = () => isReaderMoving || place.scrollIntoView({ block, behavior: "instant" });
   scroll();
-  addEventListener("load", () => window.MathJax?.startup?.promise?.then(scroll));
+  addEventListener("load", scroll);
 }
 
 const results = document.getElementById("search-results");
 if (results) {
   improveResults(results);
 } else {
-  spareFormulas(document);
   const match = bestPassage(document, wordsIn(new URLSearchParams(location.search).get(PARAMETER)));
   const place = match && (foldAround(match) ?? match); // a reveal stays folded
   place?.classList.add("lessonlib-match");

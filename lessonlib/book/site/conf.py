@@ -9,7 +9,7 @@ from docutils import nodes  # type: ignore[import-untyped]
 COURSE = json.loads(Path(__file__).with_name("course.json").read_bytes())
 
 project = html_title = COURSE["title"]
-extensions = ["myst_nb", "sphinx-mathjax-offline", "sphinx.ext.githubpages"]
+extensions = ["myst_nb", "lessonlib.book.formulas", "sphinx.ext.githubpages"]
 exclude_patterns = ["_static"]
 myst_enable_extensions = ["dollarmath"]
 nb_execution_mode = "off"
@@ -34,4 +34,3 @@ def leave_ids_to_exercises(app: Any, document: Any) -> None:
 
 def setup(app: Any) -> None:
     app.connect("doctree-read", leave_ids_to_exercises, priority=100)  # before the contents
-    app.set_html_assets_policy("always")  # the search's snippets have formulas

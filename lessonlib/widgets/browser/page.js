@@ -40,7 +40,4 @@ function letKeyboardsScroll() {
   }
 }
 addEventListener("resize", letKeyboardsScroll);
-addEventListener("load", async () => {
-  await window.MathJax?.startup?.promise;
-  letKeyboardsScroll();
-});
+addEventListener("load", letKeyboardsScroll);
