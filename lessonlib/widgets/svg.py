@@ -117,6 +117,11 @@ class SvgRenderer(RendererBase):
         commands = _COMMANDS[codes]
         carries_on = (codes[1:] == codes[:-1]) & (codes[1:] > 1) & (codes[1:] < Path.CLOSEPOLY)
         commands[1:][carries_on] = f" {_POINT}"
+        if face is None:  # a curve's steps are shorter than its points, and compress far better
+            steps = 1 + np.flatnonzero(carries_on & (codes[1:] == Path.LINETO))
+            vertices = vertices.reshape(-1, 2).round(1)  # first, so that no error builds up
+            vertices[steps] -= vertices[steps - 1]
+            commands[steps] = f"l{_POINT}"
         d = "".join(commands) % tuple(vertices.ravel().tolist())
         if not d:
             return
