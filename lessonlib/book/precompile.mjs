@@ -9,7 +9,7 @@ const python = await loadPyodide();
 const read = (name) => new Uint8Array(readFileSync(name));
 python.unpackArchive(read("packages.zip"), "zip");
 
-python.runPython("import lessonlib.checking.web, lessonlib.course, numpy.random");
+python.runPython("import lessonlib.checking.web, lessonlib.course; lessonlib.checking.web.warm_up()");
 try {
   python.runPython(`
 from lessonlib.course.current import tutor

@@ -4,10 +4,12 @@ The book's build calls this for all that can be known ahead. In the browser, a W
 `reply` for the rest.
 """
 
+import gc
 import json
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
+from importlib import import_module
 from typing import Any
 
 from lessonlib.checking import typed
@@ -24,7 +26,17 @@ NO_NUMBER = replace(UNATTEMPTED, message="Type your answer, and press Check.")
 SOLVED = Verdict("correct", None, "You have solved this one before.")
 STOPPED = Verdict("error", "interrupted", typed.STOPPED)
 
+# numpy imports these on first use: `np.median`, for one, needs the first.
+_LAZY_MODULES = "numpy.ma", "numpy.polynomial", "numpy.random"
+
 Json = dict[str, Any]
+
+
+def warm_up() -> None:
+    """Do now the one-off work that would otherwise hold up some later verdict."""
+    for name in _LAZY_MODULES:
+        import_module(name)
+    gc.freeze()  # so that no collection searches the modules' objects
 
 
 def reply(course: Tutor, request: str) -> str:

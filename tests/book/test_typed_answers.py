@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from html import unescape
 
 import pytest
@@ -68,6 +70,25 @@ def test_a_crash_shows_its_line_and_what_one_call_printed():
     assert "line 4: return yhat" in words(reply)
     assert re.fullmatch(r"top\nCalled with\ny = .*\ny_hat = .*\nit printed\nin\n", reply["printed"])
     assert len(ask("check", name="mse", text="print('x' * 10**6)")["printed"]) < 6000
+
+
+def test_once_warm_no_verdict_waits_for_an_import():
+    """In a browser, one import can take longer than a verdict may."""
+    code = """if True:
+        import sys
+        from lessonlib.checking import web
+        from lessonlib.course.current import tutor
+        web.warm_up()
+        before, page = set(sys.modules), web.WebTutor(tutor, [])
+        for name, exercise in tutor.exercises.items():
+            page.check_text(name, exercise.code)
+            for mistake in exercise.mistakes:
+                page.check(name, mistake.answer)
+        for call in "median", "unique", "polynomial.Polynomial", "random.permutation", "nothing":
+            page.check_text("mse", f"lambda y, y_hat: np.{call}(y)")
+        print(*set(sys.modules) - before)
+    """
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
 
 
 def test_an_answer_is_recorded_once_and_leaves_no_names_behind():

@@ -47,9 +47,9 @@ async function start() {
   python.unpackArchive(await packages, "zip");
   const reply = python.runPython(`
     from functools import partial
-    from lessonlib.checking.web import reply
+    from lessonlib.checking.web import reply, warm_up
     from lessonlib.course.current import tutor
-    import numpy.random  # or the first answer would wait for it
+    warm_up()
     partial(reply, tutor)
   `);
   // Python reads this as it runs. A real shared buffer would need special headers from the server.
