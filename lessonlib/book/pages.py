@@ -13,6 +13,10 @@ from lessonlib.course import Course
 from lessonlib.jupyter import rerun, reveals
 from lessonlib.jupyter.key import exercises_in
 
+# The kernel is short-lived, and most of what it makes is kept to the end.
+_COLLECT_SELDOM = """__import__("gc").set_threshold(200_000)
+__import__("atexit").register(__import__("gc").freeze)"""
+
 
 def as_page(course: Course, copy: Path, site: Path, frames_each: int) -> NotebookNode:
     """`copy` is a lesson in a folder like a learner's."""
@@ -25,8 +29,12 @@ def as_page(course: Course, copy: Path, site: Path, frames_each: int) -> Noteboo
             "definitions", f"print_definitions(globals(), {names})"
         )
     arguments = str(site), copy.stem, frames_each
-    notebook.cells.insert(0, new_code_cell(_call("frames", f"film_explorers{arguments!r}")))
-    notebook.cells[0].source += "\n" + _call("phone", f"stack_pictures{arguments[:2]!r}")
+    setup = [
+        _COLLECT_SELDOM,
+        _call("frames", f"film_explorers{arguments!r}"),
+        _call("phone", f"stack_pictures{arguments[:2]!r}"),
+    ]
+    notebook.cells.insert(0, new_code_cell("\n".join(setup)))
     cells = rerun.execute(notebook, copy).cells[1:]
 
     for place, cell in enumerate(cells):

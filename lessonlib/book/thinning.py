@@ -32,7 +32,7 @@ def thinned(explorer: Explorer, frames_each: int) -> tuple[Film, list[int]]:
         for (name, control), stops in zip(film.controls.items(), kept, strict=True)
     }
     opening = [stops.index(index) for stops, index in zip(kept, explorer.position, strict=True)]
-    return Film(controls, film.stage), opening
+    return film.with_stops_of(controls), opening
 
 
 def _shares(explorer: Explorer) -> list[float]:

@@ -39,6 +39,12 @@ class Film:
                     "The other controls' values go to the scene's move function."
                 )
 
+    def with_stops_of(self, controls: Mapping[str, Control]) -> "Film":
+        """A film whose sliders and buttons have other stops. It shares this one's scenes."""
+        film = Film(controls, self.stage)
+        film._scenes = self._scenes
+        return film
+
     def opening(self) -> list[int]:
         setting = self.setting([0] * len(self.controls))
         return [
@@ -125,7 +131,7 @@ class Film:
                 frame = self._move_to(position)
                 if key not in known and key not in scenes:
                     scenes[key] = self._describe_scene(frame.scene, self.setting(position))
-                layers = [parts.setdefault(layer, len(parts)) for layer in frame.scene.layers()]
+                layers = [parts.setdefault(part, len(parts)) for part in frame.scene.draw_layers()]
                 shown = {"scene": key, "layers": layers, "text": str(frame.sentence)}
             except Exception:
                 shown = {"error": format_exc()}  # raised here, it would reach only a log

@@ -88,4 +88,8 @@ class Scene:
     @styled()
     def layers(self) -> list[str]:
         """An SVG fragment for each moving artist, as last moved."""
+        return self.draw_layers()
+
+    def draw_layers(self) -> list[str]:
+        """The same, for a caller that has applied the style once for many frames."""
         return [self._renderer.fragment(artist) for artist in self.moving]
