@@ -1,4 +1,4 @@
-"""How soon the book gives a verdict. Run as `python -m benchmarks.book FOLDER`, on a built book."""
+"""A built book's size, and how soon it gives a verdict: `python -m benchmarks.book FOLDER`."""
 
 import argparse
 from pathlib import Path
@@ -8,7 +8,7 @@ import numpy as np
 from lessonlib.checking import Choice, Function
 from lessonlib.checking.numbers import as_literal
 from lessonlib.course.current import tutor
-from tests.book.reading import serving, timed_check
+from tests.book.reading import LAPTOP, first_screen_bytes, serving, timed_check
 from tests.support import lab
 
 
@@ -20,34 +20,40 @@ def wrong_answer(exercise):
 
 
 def time_lesson(page, lesson, times):
-    page.locator("article mjx-container").last.wait_for(state="attached")
     typed = [exercise for exercise in lesson.exercises if not isinstance(exercise, Choice)]
     for exercise in typed:
         card = page.locator(f"#{exercise.name}")
         verdict, taken = timed_check(card, exercise.code)
         assert "Correct" in verdict, (exercise.name, verdict)
-        times["first verdict" if exercise is typed[0] else "later, right"].append(taken)
+        times["first verdict" if exercise is typed[0] else "later, right"][exercise.name] = taken
         verdict, taken = timed_check(card, wrong_answer(exercise))
         assert "Correct" not in verdict, (exercise.name, verdict)
-        times["later, wrong"].append(taken)
+        times["later, wrong"][exercise.name] = taken
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     book = parser.parse_args().folder.absolute()
-    times = {"first verdict": [], "later, right": [], "later, wrong": []}
+    times = {"first verdict": {}, "later, right": {}, "later, wrong": {}}
+    screens = {}
     with serving(book) as address, lab.chromium_page() as blank:
         for lesson in tutor.lessons:
             (path,) = book.glob(f"{lesson.title[:2]}_*.html")
-            with blank.context.browser.new_context() as context:  # so that nothing is cached
+            with blank.context.browser.new_context(
+                **LAPTOP
+            ) as context:  # so that nothing is cached
                 page = context.new_page()
-                page.goto(f"{address}{path.name}")
+                screens[path.stem] = first_screen_bytes(page, f"{address}{path.name}")
                 time_lesson(page, lesson, times)
+    whole = sum(path.stat().st_size for path in book.rglob("*") if path.is_file())
+    heaviest = max(screens, key=screens.get)
+    print(f"The book is {whole / 1e6:.0f} MB.")
+    print(f"The heaviest first screen is {screens[heaviest] / 1e6:.2f} MB, in {heaviest}.")
     print(f"{'milliseconds':<14} {'answers':>8} {'median':>8} {'95%':>8} {'slowest':>8}")
     for kind, taken in times.items():
-        figures = [len(taken), *np.percentile(taken, [50, 95, 100])]
-        print(f"{kind:<14}", *(f"{figure:>8.0f}" for figure in figures))
+        figures = [len(taken), *np.percentile([*taken.values()], [50, 95, 100])]
+        print(f"{kind:<14}", *(f"{figure:>8.0f}" for figure in figures), max(taken, key=taken.get))
 
 
 if __name__ == "__main__":

@@ -15,28 +15,20 @@ from lessonlib.checking.store import read_file
 from lessonlib.course import our_course
 from lessonlib.course.current import tutor
 from lessonlib.jupyter import reveals
-from tests.book.reading import button, serious_violations, timed_check
-from tests.support import lab
+from tests.book.reading import button, hollow_formulas, serious_violations, timed_check
 
 expect.set_options(timeout=60_000)
 LESSON = "02_mean_squared_error.html"
 PHONE = {"width": 390, "height": 844}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if lab.CHROMIUM is None:
-        pytest.skip("Chromium is not on PATH")
-    with lab.chromium_page() as blank:
-        yield blank.context.browser
+CHOOSE = """(card, letter) => {
+    [...card.querySelectorAll("button")].find((button) => button.textContent === letter).click();
+    return card.querySelector("[role=status]").innerText;
+}"""
 
 
 @pytest.fixture
-def page(browser):
-    """On a phone, and able to open a second tab."""
-    with browser.new_context(viewport=PHONE, has_touch=True) as context:
-        context.set_default_timeout(60_000)
-        yield context.new_page()
+def device():
+    return {"viewport": PHONE, "has_touch": True}
 
 
 @pytest.fixture
@@ -49,11 +41,13 @@ def runtime(book):
 
 @pytest.fixture(scope="module")
 def pages(book):
-    """The HTML for each lesson."""
-    return {
-        lesson: BeautifulSoup((book / f"{lesson.stem}.html").read_bytes(), "html.parser")
-        for lesson in our_course().notebooks
-    }
+    """The HTML for each lesson, without its formulas, which are slow to parse."""
+
+    def parse(lesson):
+        html = (book / f"{lesson.stem}.html").read_text("utf-8")
+        return BeautifulSoup(re.sub("<mjx-container.*?</mjx-container>", "", html), "html.parser")
+
+    return {lesson: parse(lesson) for lesson in our_course().notebooks}
 
 
 def notebook():
@@ -71,15 +65,15 @@ def test_every_solution_passes(page, pages, address, requests, runtime):
     """The cards of all the lessons are put on one page, so that Python starts only once."""
     cards = [c for p in pages.values() for c in p.select(".lessonlib-exercise, .lessonlib-drills")]
     script = '<script src="_static/exercises.js"></script>'
-    body = f'<!doctype html><meta charset="utf-8">{"".join(map(str, cards))}{script}'
+    hidden = "<style>.lessonlib-exercise { display: none }</style>"  # drawing is most of the work
+    body = f'<!doctype html><meta charset="utf-8">{hidden}{"".join(map(str, cards))}{script}'
     page.route("**/all.html", lambda route: route.fulfill(body=body, content_type="text/html"))
     page.goto(f"{address}all.html")
 
     for name, exercise in tutor.exercises.items():
         card = page.locator(f"#{name}")
         if isinstance(exercise, Choice):
-            card.locator(f"button:text-is('{exercise.answer}')").dispatch_event("click")
-            verdict = card.locator("[role=status]").inner_text()
+            verdict = card.evaluate(CHOOSE, exercise.answer)
         else:
             verdict, _ = timed_check(card, exercise.code)
         assert verdict.startswith("✓ Correct."), (name, verdict)
@@ -113,6 +107,7 @@ def test_each_name_that_a_question_says_is_defined_is_there(pages):
 def test_typing_printing_looping_and_coming_back(page, address, requests, runtime):
     page.clock.install()
     page.goto(f"{address}{LESSON}#mse")
+    hollow_formulas(page)
     card, choice, number = (page.locator(f"#{n}") for n in ("mse", "mse-units", "mse-by-hand"))
     box = card.get_by_role("textbox")
     expect(box).to_have_value("def my_mse(y, y_hat):\n    return ...")
@@ -182,6 +177,7 @@ def test_progress_goes_from_the_notebook_to_the_book_and_back(
     learner.progress().save(tmp_path / "mine.jsonl")
     (tmp_path / "table.csv").write_text("x,y\n1,2\n")
     page.goto(f"{address}15_review.html")
+    hollow_formulas(page)
     panel, drills = page.locator(".lessonlib-progress"), page.locator("#drill")
     for name, said in [("table.csv", "holds no progress"), *[("mine.jsonl", "been added")] * 2]:
         panel.locator("input[type=file]").set_input_files(tmp_path / name)
@@ -225,7 +221,7 @@ def test_without_python_it_says_why_and_does_the_rest(
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
         monkeypatch.setenv("PATH", "")
         (tmp_path / "_static").mkdir()
-        assert "npm is not installed" in building._write_exercise_script(tmp_path)
+        assert "npm is not installed" in building._write_exercise_script(our_course(), tmp_path)
         script = tmp_path / "_static/exercises.js"
         page.route("**/exercises.js*", lambda route: route.fulfill(path=script))
     page.goto(f"{address}00_start_here.html")

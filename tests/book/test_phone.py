@@ -1,10 +1,12 @@
 """The book on a phone: stacked pictures, and real touches in Chromium's mobile emulation."""
 
 import re
+from itertools import chain
 
 import numpy as np
 import pytest
 from matplotlib.text import Text
+from PIL import Image
 from playwright.sync_api import expect
 
 import lessonlib as ll
@@ -12,19 +14,14 @@ from lessonlib.book.phone import stack_scenes
 from lessonlib.plots.panel import panels
 from lessonlib.plots.picture import DENSITY, paint
 from lessonlib.plots.stacking import PHONE_WIDTH, stacked
-from tests.support import lab
 
 WIDTH, HEIGHT = 390, 844
 LESSON = "02_mean_squared_error.html"
 
 
 @pytest.fixture
-def page():
-    if lab.CHROMIUM is None:
-        pytest.skip("Chromium is not on PATH")
-    with lab.chromium_page(is_mobile=True, has_touch=True) as page:
-        page.set_viewport_size({"width": WIDTH, "height": HEIGHT})
-        yield page
+def device():
+    return {"viewport": {"width": WIDTH, "height": HEIGHT}, "is_mobile": True, "has_touch": True}
 
 
 def test_a_stacked_figure_has_every_label_whole_and_leaves_the_original_alone():
@@ -69,17 +66,20 @@ def test_a_frame_lands_on_the_same_data_in_a_stacked_panel(tmp_path):
         np.testing.assert_allclose(scale * on_page(artist.axes) + shift, on_page(twin), atol=0.2)
 
 
-def test_every_picture_has_a_stacked_one(book):
+def test_every_picture_is_a_lazy_file_and_has_a_stacked_one(book):
     html = "".join(path.read_text("utf-8") for path in book.glob("[0-9]*.html"))
-    sources = re.findall(r'<picture><source [^>]*srcset="([^"]+)"', html)
-    assert len(sources) == html.count('src="data:image/png') > 50
-    assert all((book / source).exists() for source in sources)
+    pictures = re.findall(r"<picture>(<source .*?>)(<img .*?>)</picture>", html, re.DOTALL)
+    assert len(pictures) == html.count("<img") - html.count('"lessonlib-still"') > 50
+    assert html.count('loading="lazy"') == html.count("<img")
+    for tag in chain(*pictures):  # each holds its place until it loads
+        about = dict(re.findall(r'(\w+)="(.*?)"', tag))
+        with Image.open(book / (about.get("src") or about["srcset"])) as image:
+            assert image.size == (DENSITY * int(about["width"]), DENSITY * int(about["height"]))
 
 
 def test_a_finger_drags_the_point_or_scrolls_the_page_but_never_both(page, address, requests):
     page.goto(f"{address}{LESSON}")
     page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
-    page.evaluate("MathJax.startup.promise")
     explorer = page.locator(".lessonlib-explorer", has_text="its price")
     explorer.scroll_into_view_if_needed()
     pad, sentence = explorer.locator(".lessonlib-pad"), explorer.get_by_role("status")
