@@ -25,6 +25,7 @@ class Mistake:
     name: str
     answer: Any  # a value, a function or an option's letter
     message: str
+    bounds: Answer | None = None  # for a function that is written in many ways: see `Function`
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,9 +76,14 @@ class Choice(Exercise):
 
 @dataclass(frozen=True, eq=False)
 class Function(Exercise):
-    """The answer is a function. `probe(rng, rows, columns)` makes arguments to try it on."""
+    """The answer is a function. `probe(rng, rows, columns)` makes arguments to try it on.
+
+    Where sound methods differ a little, `bounds` takes the same arguments as the answer, and
+    returns the lowest and the highest result to accept.
+    """
 
     probe: Callable[[np.random.Generator, int, int], Arguments]
+    bounds: Answer | None = None
     _outcomes: dict[tuple[Answer, int], Outcome] = field(default_factory=dict, init=False)
 
     @cached_property

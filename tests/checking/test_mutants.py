@@ -41,3 +41,21 @@ def test_every_statement_about_every_mutant_is_borne_out(name):
 def test_the_audit_catches_a_false_statement(statement):
     largest, verdict = lambda y, p: np.max(np.abs(y - p)), Verdict("wrong", None, statement)
     assert false_statements(tutor.exercises["mae"], largest, verdict) == [statement]
+
+
+@pytest.mark.parametrize(
+    ("percents", "status", "statement", "false"),
+    [
+        ([2, 98], "correct", "", "Correct."),
+        ([2.5, 97.5], "wrong", "", "Not yet."),
+        ([1, 99], "wrong", "On every input tried, it behaves like a common slip.", None),
+    ],
+)
+def test_the_audit_holds_a_verdict_to_the_bounds(percents, status, statement, false):
+    exercise = tutor.exercises["percentile-interval"]
+    verdict = Verdict(status, None, f"{statement}\nLikely cause: {exercise.mistakes[0].message}")
+
+    def interval(estimates):
+        return np.percentile(estimates, percents, method="nearest")
+
+    assert false_statements(exercise, interval, verdict) == [false or statement]

@@ -41,6 +41,15 @@ def same(a, b, rtol=1e-3):
     return np.allclose(a, b, rtol=rtol, atol=1e-5 * np.abs(b).max(initial=0) + 1e-11)
 
 
+def is_like(got, known, bounds, arguments, rtol=1e-3):
+    """The known function's result or, if it has bounds, any between them."""
+    expected = run(known, arguments)
+    if bounds and isinstance(got, np.ndarray) and got.shape == expected.shape:
+        low, high = bounds(*arguments)
+        expected = np.where(got < low, low, np.where(got > high, high, got))
+    return same(got, expected, rtol)
+
+
 @cache
 def inputs_for(exercise, seed):
     rng = np.random.default_rng(seed)
@@ -57,12 +66,16 @@ class Case:
         with np.errstate(all="ignore"):
             return all(holds(got, right) for _, got, right in self.results)
 
-    def behaves_like(self, other):
-        return all(same(got, run(other, a)) for a, got, _ in self.results)
+    def is_right(self, arguments, rtol=1e-3):
+        got = run(self.function, arguments)
+        return is_like(got, self.exercise.answer, self.exercise.bounds, arguments, rtol)
+
+    def behaves_like(self, other, bounds=None):
+        return all(is_like(got, other, bounds, a) for a, got, _ in self.results)
 
     def slips(self):
         """The listed mistakes whose words the message uses."""
-        return [m.answer for m in self.exercise.mistakes if m.message in self.verdict.message]
+        return [m for m in self.exercise.mistakes if m.message in self.verdict.message]
 
     def places(self, names):
         return [self.exercise.parameters.index(name) for name in re.findall(r"`(\w+)`", names)]
@@ -74,6 +87,8 @@ class Case:
             for place in places:
                 if isinstance(changed[place], int):
                     changed[place] += 1
+                elif np.asarray(changed[place]).dtype.kind == "i":  # row numbers stay in range
+                    changed[place][rows] = (changed[place][rows] + 1) % len(changed[place])
                 else:
                     value = np.array(changed[place])
                     value[rows] += self.rng.normal(0, size, value[rows].shape)
@@ -108,14 +123,16 @@ _WHERE = r"(?:, where n is `len\(\w+\)`)?\."
 
 @claim(r"On every input tried, it behaves like a common slip\.")
 def _(case):
-    return any(case.behaves_like(slip) for slip in case.slips())
+    return any(case.behaves_like(slip.answer, slip.bounds) for slip in case.slips())
 
 
 @claim(rf"Your result is always (.+?) times (the right one|that of a common slip){_WHERE}")
 def _(case, factor, what):
     return any(
         all(same(got / factor_of(factor, a), run(model, a)) for a, got, _ in case.results)
-        for model in ([case.exercise.answer] if "right" in what else case.slips())
+        for model in (
+            [case.exercise.answer] if "right" in what else [m.answer for m in case.slips()]
+        )
     )
 
 
@@ -222,8 +239,8 @@ def _(case, how, which, names):
 @claim(r"It is right when `\w+` has (\d+) (row|column)s?, and wrong at the other sizes tried\.")
 def _(case, size, unit):
     verdicts = {}
-    for arguments, got, right in case.results:
-        verdicts.setdefault(np.shape(arguments[0])[unit == "column"], []).append(same(got, right))
+    for a in case.inputs:
+        verdicts.setdefault(np.shape(a[0])[unit == "column"], []).append(case.is_right(a))
     return all(verdicts.pop(int(size))) and not any(map(all, verdicts.values()))
 
 
@@ -257,6 +274,11 @@ def _(case, i):
     return all(same(run(lambda *a: case.function(*a)[int(i)], a), r) for a, _, r in case.results)
 
 
+@claim(r"Sound methods differ a little here, but not by that much\.")
+def _(case):
+    return case.exercise.bounds and not case.is_right(case.shown_arguments(), 1e-9)
+
+
 @claim(r"It gives (.+), but should give (.+)\.")
 def _(case, given, wanted):
     def numbers(text):
@@ -282,6 +304,7 @@ def _(case, kind, text):
 _NO_CLAIMS = [
     r"(?m)^Likely cause: .*|^    line \d+.*|^    \w+ = .*",
     r"It was called with:|Work through this small case by hand:|Did you mean it to\?",
+    r"Try it on this case:",
     r"Return it alone\.|Then check again\.|Give at least three significant digits\.",
     r"Use its arguments alone, so that it works on other data\.",
     r"Print the shape of each step to see where they part\.",
@@ -291,10 +314,8 @@ _NO_CLAIMS = [
 def false_statements(exercise, function, verdict, seed=0):
     case = Case(exercise, function, verdict, 1000 + seed)
     if verdict.status == "correct":
-        return [] if case.always(lambda got, right: same(got, right, 6e-3)) else ["Correct."]
-    if case.always(lambda got, right: same(got, right, 1e-9)) and all(
-        same(run(function, probe), run(exercise.answer, probe), 1e-9) for probe in exercise.probes
-    ):
+        return [] if all(case.is_right(a, 6e-3) for a in case.inputs) else ["Correct."]
+    if all(case.is_right(a, 1e-9) for a in [*case.inputs, *exercise.probes]):
         return ["Not yet."]
     false, unread = [], verdict.message
     for pattern in _NO_CLAIMS:
