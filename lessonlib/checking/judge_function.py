@@ -140,7 +140,8 @@ def _diagnoses(evidence: Evidence) -> Iterator[Diagnosis | None]:
         observed = "On every input tried, it behaves like a common slip."
         yield Diagnosis(listed.name, observed, listed.message)
     yield experiments.notebook_variables(exercise, function)
-    yield experiments.fixed_size(evidence)
+    if not exercise.bounds:  # within bounds, it may well pass at one size by chance
+        yield experiments.fixed_size(evidence)
     results = evidence.results(exercise.answer)
     yield patterns.wrong_factor(results, first)
     yield experiments.argument_order(exercise, function)

@@ -202,7 +202,7 @@ def stand_in() -> Explorer:
         else:
             name, unit, truth = "slope", "$1,000 per 100 sq ft", TRUTH[1]
             edges = evenly(6, 30, 0.5)
-        bins, top = _Pile(edges), 110 if is_maximum else 55
+        bins, top = _Pile(edges), 110 if is_maximum else 50
         view = {"xlim": edges[[0, -1]], "ylim": (0, top)}
         label(pile, "Resamples against new samples", f"{name} ({unit})", "share (%)", **view)
         pile.axvline(truth, **DASHED)
@@ -229,8 +229,8 @@ def stand_in() -> Explorer:
             places = next((k for k in range(2, 6) if truth not in ends.round(k)), 6)
             return (
                 f"With {rows} houses, the {name} has an SD of {format_fixed(fresh.std())} over "
-                f"new samples. Resampling this one puts it at {format_fixed(resampled.std())}, "
-                f"and gives the interval {_ends(ends, places)}, which "
+                f"new samples, and {format_fixed(resampled.std())} over resamples of this one. "
+                f"The bootstrap's interval is {_ends(ends, places)}, which "
                 f"{'contains' if ends[0] <= truth <= ends[1] else 'misses'} the true {truth:g}."
             )
 

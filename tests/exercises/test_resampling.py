@@ -75,7 +75,7 @@ def test_a_wrong_level_is_named_by_any_method(method):
             "interval-for-the-mean",
         ),
         (lambda e: np.percentile(e, 2.5), "first-only"),
-        (lambda e: np.sort(e)[[1, -2]], "fixed-size"),
+        (lambda e: np.sort(e)[[1, -2]], None),
         (lambda e: np.percentile(e, [2.5, 90]), "one-entry"),
         (lambda e: np.percentile(e[1:], [2.5, 97.5]), "ignored-row"),
     ],

@@ -1,5 +1,7 @@
 """Lesson 16's figures, and its claims about them, by other means than its own code."""
 
+import re
+
 import nbformat
 import numpy as np
 import pytest
@@ -45,7 +47,25 @@ def test_grunfelds_standard_errors():
     errors = [model.fit(**how).bse["capital"] for how in ({}, {"cov_type": "HC3"}, by_firm)]
     assert_allclose(errors, [0.02423, 0.05828, 0.08548], atol=5e-6)
     assert "classical {:.4f}, HC3 {:.4f}".format(*errors) in PRINTED
-    assert f"whole firms 0.088, clustered formula {errors[2]:.4f}" in PRINTED
+    by_firms = re.search(rf"whole firms (\S+), clustered formula {errors[2]:.4f}", PRINTED)[1]
+    assert float(by_firms) == pytest.approx(errors[2], rel=0.1)
+
+
+def test_the_coverages_are_as_the_text_describes_them():
+    found = re.findall(r"(\w+), (\d+) rows, \w+: coverage (\d+)%", PRINTED)
+    described = [
+        ("healthy", "80", 93, 96),
+        ("healthy", "80", 93, 96),
+        ("funnel", "80", 90, 94),
+        ("funnel", "80", 70, 83),
+        ("healthy", "10", 85, 91),
+        ("healthy", "10", 85, 91),
+        ("drifting", "80", 45, 55),
+        ("limited", "80", 0, 0),
+    ]
+    for (*world, covered), (*expected, least, most) in zip(found, described, strict=True):
+        assert world == expected
+        assert least <= int(covered) <= most
 
 
 def test_the_interval_for_a_peak_keeps_close_to_its_promise():

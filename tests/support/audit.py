@@ -239,8 +239,8 @@ def _(case, how, which, names):
 @claim(r"It is right when `\w+` has (\d+) (row|column)s?, and wrong at the other sizes tried\.")
 def _(case, size, unit):
     verdicts = {}
-    for a in case.inputs:
-        verdicts.setdefault(np.shape(a[0])[unit == "column"], []).append(case.is_right(a))
+    for arguments, got, right in case.results:
+        verdicts.setdefault(np.shape(arguments[0])[unit == "column"], []).append(same(got, right))
     return all(verdicts.pop(int(size))) and not any(map(all, verdicts.values()))
 
 
