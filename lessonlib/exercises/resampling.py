@@ -178,6 +178,16 @@ PERCENTILE_INTERVAL = Function(
             for back in (0, 1)
         ),
         Mistake(
+            "one-number",
+            lambda e: np.percentile(e, 95),
+            "That is the one value with 95% of the estimates below it. An interval has two ends.",
+        ),
+        Mistake(
+            "width",
+            lambda e: np.ptp(np.percentile(e, [2.5, 97.5])),
+            "That is the interval's width. Return its two ends.",
+        ),
+        Mistake(
             "share-of-range",
             lambda e: e.min() + np.ptp(e) * np.array([0.025, 0.975]),
             "That is the middle of the distance from the smallest to the largest. A percentile "
@@ -229,8 +239,8 @@ RESIDUAL_RESAMPLE = Function(
         Mistake(
             "targets-drawn",
             lambda y, p, rows: y[rows],
-            "Each prediction has moved with its residual, so those are just the drawn targets. "
-            "The predictions should stay where they are.",
+            "Those are just the drawn targets. Only the residuals should move, and each "
+            "prediction should stay where it is.",
         ),
         Mistake(
             "residuals-alone",
@@ -361,8 +371,8 @@ WHAT_TO_RESAMPLE = Choice(
 
 def _shuffled_slopes(rng: Generator, rows: int, columns: int) -> Arguments:
     """The larger probes have a tie, and an observed slope of either sign."""
-    if rows in {4, 7}:  # the smallest p-value that there can be, and the largest
-        return probes.distinct(rng, rows + 1, -9, 9), 12.0 if rows == 4 else -0.5
+    if rows in {4, 7}:  # the smallest p-value and the largest, at a size that other probes have
+        return probes.distinct(rng, 6, -9, 9), 12.0 if rows == 4 else -0.5
     while True:
         observed, shuffled = probes.signed(rng, rows)[0], probes.distinct(rng, rows + 1, -20, 20)
         if rows >= 5:
@@ -403,7 +413,17 @@ PERMUTATION_P = Function(
                 "You counted on one side only. A slope as steep the other way counts too.",
             )
             for share in (_with_the_real_one, np.mean)
-            for counts in (lambda s, o: s >= o, lambda s, o: s >= abs(o))
+            for counts in (np.greater, np.greater_equal, lambda s, o: s >= abs(o))
+        ),
+        Mistake(
+            "one-side-doubled",
+            lambda s, o: 2 * _with_the_real_one(s >= abs(o)),
+            "You counted on one side and doubled it. Here, count on both sides.",
+        ),
+        Mistake(
+            "all-counted",
+            lambda s, o: 1,
+            "You counted every shuffle. `len` counts False as well as True, and `np.sum` does not.",
         ),
         Mistake(
             "sign-of-observed",

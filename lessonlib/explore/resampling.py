@@ -8,11 +8,12 @@ from numpy.typing import ArrayLike
 
 from lessonlib import data, maths
 from lessonlib.explore.market import NOISE, TRUTH, draw_market, prices
-from lessonlib.explore.parts import DASHED, StraightLine, label
+from lessonlib.explore.parts import DASHED, STICK, StraightLine, label
 from lessonlib.explore.scales import evenly, span
 from lessonlib.explore.words import counted
 from lessonlib.formatting import format_fixed
 from lessonlib.maths import Array
+from lessonlib.maths.types import floats
 from lessonlib.plots import style
 from lessonlib.widgets import (
     Again,
@@ -42,7 +43,7 @@ class _Pile:
     def tally(self, values: ArrayLike) -> Array:
         return np.histogram(values, self.edges)[0].astype(float)
 
-    def draw(self, bars: Shape, heights: Array, base: ArrayLike = 0) -> None:
+    def draw(self, bars: Shape, heights: Array, base: Array | float = 0) -> None:
         boxes = self.edges[:-1] + self._gap, self.edges[1:] - self._gap, base, base + heights
         bars.show_boxes(*np.array(np.broadcast_arrays(*boxes))[:, heights > 0])
 
@@ -81,7 +82,7 @@ def _ends(interval: Array, places: int) -> str:
 def bootstrap() -> Explorer:
     """Resample Engel's households again and again, and watch the slopes pile up."""
     income, food = data.engel()
-    x, y = income.to_numpy(), food.to_numpy()
+    x, y = floats(income), floats(food)
     rows = maths.resamples(len(x), DRAWS, np.random.default_rng(16))
     thetas, whole, richest = _lines(x[rows], y[rows]), _lines(x, y), x.argmax()
     slopes, lacks_richest = thetas[:, 1], ~(rows == richest).any(axis=1)
@@ -146,7 +147,7 @@ def permutation() -> Explorer:
         ends = np.array(span(x))
         sample.plot(ends, thetas[0, 0] + real * ends, label="the real slope", **DASHED)
         pile.axvline(real, **DASHED)
-        pile.axvline(-real, label="as steep the other way", **DASHED | {"linestyle": ":"})
+        pile.axvline(-real, label="as steep the other way", linestyle=":", **STICK)
         dots = Dots(sample, "penguins", markersize=6)
         line = StraightLine(sample, "line", linewidth=2.5, label="the line of these points")
         # The real slope lies on an edge, so that no bar is of both colours.

@@ -29,7 +29,7 @@ def shuffles(n: int, count: int, rng: "np.random.Generator") -> Rows:
 
 def residual_resample(y: ArrayLike, y_hat: ArrayLike, rows: ArrayLike) -> Array:
     """New targets: each prediction stays in place, and gets the residual of a drawn row."""
-    return vector(y_hat) + residuals(y, y_hat)[np.asarray(rows)]
+    return floats(vector(y_hat) + residuals(y, y_hat)[np.asarray(rows)])
 
 
 def slopes(x: ArrayLike, y: ArrayLike) -> Array:
