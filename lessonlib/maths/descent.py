@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lessonlib.maths.types import Array, vector
+from lessonlib.maths.types import Array, vector_or_matrix
 
 Rule = Callable[[Array], Array]  # from each gradient in turn, the direction to step against
 
@@ -48,8 +48,8 @@ def descend(
     learning_rate: float | Array,
     rule: Rule | None = None,
 ) -> Iterator[Array]:
-    """Yield the start, then θ after each step. The caller decides when to stop."""
-    theta, rule = vector(start), rule or plain()
+    """Yield the start, then θ after each step, as a vector or a matrix. The caller stops it."""
+    theta, rule = vector_or_matrix(start), rule or plain()
     while True:
         yield theta
         theta = theta - learning_rate * rule(gradient(theta))
@@ -65,6 +65,7 @@ def batches(rows: int, size: int, rng: np.random.Generator) -> Iterator[np.ndarr
 
 def numerical_gradient(f: Callable[[Array], float], theta: ArrayLike, h: float = 1e-4) -> Array:
     """Estimate ∇f with no calculus: nudge each parameter by h both ways, and take the slope."""
-    theta = vector(theta)
-    nudges = h * np.eye(len(theta))
-    return np.array([(f(theta + nudge) - f(theta - nudge)) / (2 * h) for nudge in nudges])
+    theta = vector_or_matrix(theta)
+    nudges = h * np.eye(theta.size).reshape(theta.size, *theta.shape)
+    slopes = [(f(theta + nudge) - f(theta - nudge)) / (2 * h) for nudge in nudges]
+    return np.reshape(slopes, theta.shape)

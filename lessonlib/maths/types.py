@@ -21,6 +21,12 @@ def vector(values: ArrayLike) -> Array:
     return array
 
 
+def vector_or_matrix(values: ArrayLike) -> Array:
+    """A matrix keeps its shape. A single row or column is flattened, as by `vector`."""
+    array = floats(values)
+    return array if array.ndim == 2 and min(array.shape) > 1 else vector(array)
+
+
 def paired(first: ArrayLike, second: ArrayLike) -> tuple[Array, Array]:
     """Two vectors that pair up by position. A single number pairs with every entry."""
     labels: list[Any] = [getattr(values, "index", None) for values in (first, second)]
