@@ -132,6 +132,8 @@ def _ignores(exercise: Function, function: Answer, change: Change) -> bool:
         # A largest value, a median or a cut-off ignores only a small change.
         for scale, count_scale in [(40, 3), (-40, 2), (0.02, 0)]:
             yield tuple(v * (count_scale if isinstance(v, int) else scale) for v in twin)
+        # No scale moves a zero, and an exponential cancels out only until it overflows.
+        yield tuple(v if isinstance(v, int) else 1000 * v + 1 for v in twin)
 
     for probe, twin in exercise.twins:
         before = call(function, probe).numbers
@@ -204,19 +206,19 @@ def ignored_rows(exercise: Function, function: Answer) -> Diagnosis | None:
 
 
 def fixed_size(evidence: Evidence) -> Diagnosis | None:
-    """It is right whenever the first argument has one number of rows or columns, and only then."""
+    """It is right whenever an argument has one number of rows or columns, and only then."""
     exercise, passed = evidence.exercise, list(evidence.passes())
-    shapes = [np.shape(probe[0]) for probe in exercise.probes]
-    for axis, unit in enumerate(("rows", "columns")[: len(shapes[0])]):
-        good = {shape[axis] for shape, ok in zip(shapes, passed, strict=True) if ok}
-        bad = {shape[axis] for shape, ok in zip(shapes, passed, strict=True) if not ok}
-        if sum(passed) >= 2 and len(good) == 1 and not good & bad:
-            size = good.pop()
-            count = f"1 {unit[:-1]}" if size == 1 else f"{size} {unit}"
-            return Diagnosis(
-                "fixed-size",
-                f"It is right when `{exercise.parameters[0]}` has {count}, and wrong at the other "
-                "sizes tried.",
-                "A size is written into your code, or taken from the wrong place.",
-            )
+    for place, name in enumerate(exercise.parameters):
+        shapes = [np.shape(probe[place]) for probe in exercise.probes]
+        for axis, unit in enumerate(("rows", "columns")[: len(shapes[0])]):
+            good = {shape[axis] for shape, ok in zip(shapes, passed, strict=True) if ok}
+            bad = {shape[axis] for shape, ok in zip(shapes, passed, strict=True) if not ok}
+            if sum(passed) >= 2 and len(good) == 1 and not good & bad:
+                size = good.pop()
+                count = f"1 {unit[:-1]}" if size == 1 else f"{size} {unit}"
+                return Diagnosis(
+                    "fixed-size",
+                    f"It is right when `{name}` has {count}, and wrong at the other sizes tried.",
+                    "A size is written into your code, or taken from the wrong place.",
+                )
     return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 
@@ -23,12 +24,14 @@ _RELATIONS: list[tuple[Callable[[Array], Array], str, str, str]] = [
     (np.trunc, "whole-numbers", "the right one cut to whole numbers", "`//`, or an integer array."),
 ]
 # Each says whether the learner's result `g` is this part or whole of the right one, `e`.
-_PARTS: list[tuple[Callable[[Array, Array], bool], str, str, str]] = [
+Part = tuple[Callable[[Array, Array], bool], str, str, str]
+_MERGED = "A sum, mean or product has merged the entries."
+_PARTS: list[Part] = [
     (lambda g, e: agree(g.T, e), "transposed", "Its transpose is right.", ""),
     (lambda g, e: agree(g.mean(), e), "not-averaged", "Their mean is right.", ""),
     (lambda g, e: agree(g.sum(), e), "not-summed", "Their sum is right.", ""),
-    (lambda g, e: agree(g, e.sum()), "summed", "It is the sum of the right ones.", ""),
-    (lambda g, e: agree(g, e.mean()), "averaged", "It is the mean of the right ones.", ""),
+    (lambda g, e: agree(g, e.sum()), "summed", "It is the sum of the right ones.", _MERGED),
+    (lambda g, e: agree(g, e.mean()), "averaged", "It is the mean of the right ones.", _MERGED),
     (
         lambda g, e: agree(g, e[0]),
         "first-only",
@@ -51,8 +54,14 @@ _PARTS: list[tuple[Callable[[Array, Array], bool], str, str, str]] = [
         "The sums of its rows are right.",
         "`*` stands where `@` belongs.",
     ),
-    (lambda g, e: g.ndim == 0, "collapsed", "", "A sum, mean or product has merged the entries."),
+    (lambda g, e: g.ndim == 0, "collapsed", "", _MERGED),
     (lambda g, e: agree(g.reshape(e.shape), e), "shape", "Reshaped, it would be right.", ""),
+    (
+        lambda g, e: e.ndim == 2 and g.ndim == 1 and g.size in e.shape,
+        "collapsed",
+        "",
+        "A sum, a maximum or an index has left one number in place of each row or column.",
+    ),
     (
         lambda g, e: g.ndim < e.ndim and g.size != e.size,
         "flattened",
@@ -69,6 +78,7 @@ _PARTS: list[tuple[Callable[[Array, Array], bool], str, str, str]] = [
         "combined with a flat vector, and print the shapes.",
     ),
 ]
+_LINES, _ENDS = ("row", "column"), ((0, "first"), (-1, "last"))
 _UNDER_A_ROOT = "A sum and a mean are confused under a root."
 # How a value may scale with the rows n and the columns p.
 _SIZE_FACTORS: list[tuple[Callable[[int, int], float], str, str, str]] = [
@@ -173,6 +183,21 @@ def wrong_factor(results: Sequence[Result], first_parameter: str) -> Diagnosis |
     return Diagnosis(factor.mistake, observed, factor.cause + sign)
 
 
+def _matrix_parts() -> Iterator[Part]:
+    """A row or column at either end, which is all that is there or all that is missing."""
+    for (axis, line), (index, end) in product(enumerate(_LINES), _ENDS):
+
+        def is_alone(g: Array, e: Array, index: int = index, axis: int = axis) -> bool:
+            return agree(g, np.take(e, index, axis))
+
+        def is_missing(g: Array, e: Array, index: int = index, axis: int = axis) -> bool:
+            return agree(g, np.delete(e, index, axis).squeeze())
+
+        cause = f"Only one {line} is worked out, or kept."
+        yield is_alone, f"{end}-only", f"It is the {end} {line} of the right one.", cause
+        yield is_missing, f"{end}-missing", f"Only the {end} {line} is missing.", ""
+
+
 def wrong_shape(results: Sequence[Result], first_parameter: str) -> Diagnosis | None:
     misshapen = [result for result in results if result.got.shape != result.expected.shape]
     if not misshapen:
@@ -184,7 +209,8 @@ def wrong_shape(results: Sequence[Result], first_parameter: str) -> Diagnosis | 
         + f" function returns {describe_shape(first.got)}"
         + f" where it should return {describe_shape(first.expected)}."
     )
-    for holds, name, observed, cause in _PARTS:
+    of_matrix = _matrix_parts() if first.expected.ndim == 2 else []
+    for holds, name, observed, cause in [*of_matrix, *_PARTS]:
         if _always(misshapen, holds):
             return Diagnosis(name, f"{fact} {observed}".strip(), cause)
     return Diagnosis("shape", f"{fact} Print the shape of each step to see where they part.")
@@ -235,9 +261,10 @@ def wrong_values(results: Sequence[Result]) -> Iterator[Diagnosis]:
         return
     if _always(results, lambda g, e: agree(np.sort(g, axis=None), np.sort(e, axis=None))):
         yield Diagnosis("order", "Your result has the right numbers in the wrong order.")
-    for index, place in [(0, "first"), (-1, "last"), (1, "second")]:
-        if _always(results, lambda g, e: bool(np.delete(entries_agree(g, e), index, -1).all())):  # noqa: B023
-            part = "entry" if results[0].expected.ndim == 1 else "column"
+    is_matrix = results[0].expected.ndim == 2
+    parts = [(1, "column"), (0, "row")] if is_matrix else [(-1, "entry")]
+    for (axis, part), (index, place) in product(parts, [*_ENDS, (1, "second")]):
+        if _always(results, lambda g, e: bool(np.delete(entries_agree(g, e), index, axis).all())):  # noqa: B023
             yield Diagnosis("one-entry", f"Everything is right except the {place} {part}.")
     if all(result.expected.size > 2 for result in results) and _always(
         results, lambda g, e: agree(g - g.mean(), e - e.mean())
@@ -245,3 +272,14 @@ def wrong_values(results: Sequence[Result]) -> Iterator[Diagnosis]:
         yield Diagnosis(
             "offset", "Every entry of your result is out by the same amount.", stray_term
         )
+    if is_matrix and _always(results, _has_scaled_rows):
+        yield Diagnosis(
+            "scaled-rows",
+            "Each row of your result is a multiple of the right row.",
+            "A row is divided by the wrong number, or not at all.",
+        )
+
+
+def _has_scaled_rows(got: Array, expected: Array) -> bool:
+    multiples = np.sum(got * expected, axis=1) / np.sum(expected**2, axis=1)
+    return agree(got / multiples[:, np.newaxis], expected, digits=5)

@@ -18,7 +18,7 @@ def _table(rng: Generator, rows: int, columns: int, low: int, high: int) -> Arra
 def _one_hot(rng: Generator, rows: int) -> Array:
     """Two to four classes, so that their number is mistaken for no other size."""
     classes = 2 + (rows + 1) % 3
-    return np.eye(classes)[rng.permutation(np.arange(rows) % (classes + 1) % classes)]
+    return rng.permutation(np.eye(classes)[np.arange(rows) % (classes + 1) % classes])
 
 
 def _wild_scores(rng: Generator, rows: int, columns: int) -> Arguments:
@@ -26,7 +26,7 @@ def _wild_scores(rng: Generator, rows: int, columns: int) -> Arguments:
     scores = _table(rng, rows, columns, -3, 3)
     scores[0] += 1000
     scores[1] -= 1000
-    scores[2, 0] -= 4000
+    scores[2, np.arange(columns) != rows % columns] -= 4000
     return (scores,)
 
 
@@ -49,6 +49,14 @@ def _lowered(z: Array) -> Array:
     return np.asarray(z - z.max(axis=1, keepdims=True))
 
 
+def _moved(z: Array, by: Array) -> Array:
+    return _shares(np.exp(z - by))
+
+
+_SPREAD = (
+    "It overflows in a row that is widely spread. After you take off a row's mean, its smallest "
+    "score or its first, another score can still be far above 0."
+)
 _FLAT = "A flat vector is lined up with the columns, not the rows. Keep it as a column."
 _WHOLE_TABLE = "Your whole table adds up to 1. Each row should, so the sum needs an `axis`."
 _DOWN_COLUMNS = "Your columns add up to 1. It is the classes in each row that must share it."
@@ -59,12 +67,13 @@ _AXIS_MISTAKES = [
     Mistake("down-the-columns", lambda z: _shares(np.exp(_lowered(z)), 0), _DOWN_COLUMNS),
     Mistake("whole-table", lambda z: _shares(np.exp(z - z.max()), None), _WHOLE_TABLE),
     Mistake("whole-table", lambda z: _shares(np.exp(_lowered(z)), None), _WHOLE_TABLE),
+    Mistake("flat-totals", lambda z: np.exp(z) / np.exp(z).sum(axis=1), _FLAT),
     Mistake("flat-totals", lambda z: (e := np.exp(_lowered(z))) / e.sum(axis=1), _FLAT),
-    Mistake("flat-largest", lambda z: _shares(np.exp(z - z.max(axis=1))), _FLAT),
+    Mistake("flat-largest", lambda z: _moved(z, z.max(axis=1)), _FLAT),
     Mistake("flat-largest", lambda z: (e := np.exp(z - z.max(axis=1))) / e.sum(axis=1), _FLAT),
     Mistake(
         "largest-of-each-column",
-        lambda z: _shares(np.exp(z - z.max(axis=0))),
+        lambda z: _moved(z, z.max(axis=0)),
         "You took off each column's largest score. That changes the gaps within a row, and so "
         "its probabilities.",
     ),
@@ -85,7 +94,6 @@ SOFTMAX = Function(
     ],
     mistakes=[
         *_AXIS_MISTAKES,
-        Mistake("flat-totals", lambda z: np.exp(z) / np.exp(z).sum(axis=1), _FLAT),
         Mistake("not-divided", np.exp, "These are positive, but not yet shares of a total."),
         Mistake(
             "no-exponential",
@@ -160,27 +168,20 @@ SAFE_SOFTMAX = Function(
         Mistake(
             "overflows",
             lambda z: _shares(np.exp(z)),
-            "The formula is right, but these scores are too far from 0 for `np.exp`. Move them "
-            "first.",
+            "It is right for small scores, but these are too far from 0 for `np.exp`. Move them "
+            "nearer first.",
         ),
         Mistake(
             "largest-of-all",
-            lambda z: _shares(np.exp(z - z.max())),
+            lambda z: _moved(z, z.max()),
             "You took one number off the whole table. In a row that lies far below it, every "
             "exponential rounds to 0, which leaves 0 / 0.",
         ),
-        Mistake(
-            "mean-taken-off",
-            lambda z: _shares(np.exp(z - z.mean(axis=1, keepdims=True))),
-            "You took off each row's mean. When a row is widely spread, a score can still be far "
-            "above that.",
-        ),
-        Mistake(
-            "smallest-taken-off",
-            lambda z: _shares(np.exp(z - z.min(axis=1, keepdims=True))),
-            "You took off each row's smallest score, or its first. When a row is widely spread, "
-            "another score can still be far above that.",
-        ),
+        # What overflows leaves little trace of its cause, so these three share their words.
+        Mistake("not-the-largest", lambda z: _moved(z, z.mean(axis=1, keepdims=True)), _SPREAD),
+        Mistake("not-the-largest", lambda z: _moved(z, z.min(axis=1, keepdims=True)), _SPREAD),
+        Mistake("not-the-largest", lambda z: _moved(z, z[:, :1]), _SPREAD),
+        Mistake("flat-totals", lambda z: (e := np.exp(z - z.max())) / e.sum(axis=1), _FLAT),
         Mistake(
             "divisor-not-moved",
             lambda z: np.exp(_lowered(z)) / np.exp(z).sum(axis=1, keepdims=True),
@@ -195,6 +196,11 @@ SAFE_SOFTMAX = Function(
         *_AXIS_MISTAKES,
     ],
     probe=_wild_scores,
+)
+
+_TWO_TERMS = (
+    "You used lesson 11's two terms on every entry. Here the other classes need no term of their "
+    "own."
 )
 
 CROSS_ENTROPY = Function(
@@ -233,14 +239,12 @@ CROSS_ENTROPY = Function(
         Mistake(
             "yes-or-no-for-each",
             lambda Y, P: maths.log_loss(Y.ravel(), P.ravel()),
-            "You used lesson 11's two terms on every entry. Here the other classes need no term "
-            "of their own.",
+            _TWO_TERMS,
         ),
         Mistake(
             "yes-or-no-for-each",
             lambda Y, P: maths.log_loss(Y.ravel(), P.ravel()) * Y.shape[1],
-            "You used lesson 11's two terms on every entry. Here the other classes need no term "
-            "of their own.",
+            _TWO_TERMS,
         ),
         Mistake(
             "most-probable-class",
@@ -250,7 +254,7 @@ CROSS_ENTROPY = Function(
         Mistake(
             "log-of-zeros",
             lambda Y, P: -np.sum(np.log(Y * P)) / len(Y),
-            "You took the logarithm of Y's zeros. Only P belongs inside it.",
+            "You took the logarithm of a zero. Y has zeros, so only P belongs inside it.",
         ),
         Mistake(
             "softmax-twice",
@@ -405,6 +409,17 @@ SOFTMAX_GRADIENT = Function(
             lambda X, Y, t: X.T @ (((P := softmax(X @ t)) - Y) * P * (1 - P)) / len(X),
             "You multiplied by p(1 − p). P − Y is already the derivative with respect to the "
             "scores.",
+        ),
+        Mistake(
+            "no-features",
+            lambda X, Y, t: np.mean(softmax(X @ t) - Y, axis=0),
+            "That is the intercepts' row alone. Each other row weights the errors by its own "
+            "column of X.",
+        ),
+        Mistake(
+            "errors-alone",
+            lambda X, Y, t: (softmax(X @ t) - Y) / len(X),
+            "You stopped at the derivative with respect to the scores. One more step reaches θ.",
         ),
         Mistake(
             "missing-transpose",
@@ -583,9 +598,9 @@ RECIPES = [
         "The rows of X are {X}, those of Y are {Y}, and those of θ are {theta}. What is the "
         "gradient of the mean cross-entropy, as a list of two rows?",
         lambda rng: (
-            maths.design_matrix([0, rng.integers(1, 3)]),
+            maths.design_matrix([0, int(rng.integers(1, 3))]),
             rng.permutation(np.eye(3))[:2],
-            np.array([np.zeros(3), rng.permutation([-1, 0, 1])]),
+            np.array([np.zeros(3), rng.permutation([-1, 0, 2])]),
         ),
         revisits=["log-total-derivative"],
     ),
