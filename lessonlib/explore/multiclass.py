@@ -107,7 +107,8 @@ def regions() -> Explorer:
             now.show(step, losses[stop])
             loss = f"Step {step:,}: the cross-entropy is {format_fixed(losses[stop], 4)}."
             if step == 0:
-                for part in [*shades, borders, cores, wrong]:
+                parts: list[Shape | Line] = [*shades, borders, cores, wrong]
+                for part in parts:
                     part.show([np.nan] * 3, np.nan)
                 return f"{loss} Every score is 0, so each species gets a third, everywhere."
             theta = np.column_stack([maths.unstandardise(c, features) for c in thetas[stop].T])
