@@ -19,7 +19,7 @@ from lessonlib.widgets import Explorer, Line, Marker, Scene, Shape, Slider, Word
 SPECIES = ["Adelie", "Chinstrap", "Gentoo"]
 COLORS = [styling["color"] for styling in style.POINT_STYLES[:3]]
 BILL, FLIPPER = "bill length (mm)", "flipper length (mm)"
-STEPS, RATE, SURE = 3000, 1, 0.9
+STEPS, RATE, SURE = 1000, 1, 0.9
 GROUP_EDGES = [0.6, 0.7, 0.8, 0.9]
 
 

@@ -43,7 +43,7 @@ def probabilities_after(steps):
     return lambda points: special.softmax(design(points) @ theta, axis=1)
 
 
-@pytest.mark.parametrize("step", [1, 2, 10, 3000])
+@pytest.mark.parametrize("step", [1, 2, 10, 1000])
 def test_regions(step):
     frame, predict = ll.explore.regions().set(step=step).frame(), probabilities_after(step)
     P = predict(sizes)
@@ -61,7 +61,7 @@ def test_regions(step):
 
 
 def test_the_regions_settle_long_before_the_certainty():
-    early, late = (probabilities_after(steps)(sizes) for steps in (10, 3000))
+    early, late = (probabilities_after(steps)(sizes) for steps in (10, 1000))
     assert np.mean(early.argmax(axis=1) == late.argmax(axis=1)) > 0.95
     assert np.sum(early.max(axis=1) > 0.9) < np.sum(late.max(axis=1) > 0.9) / 2
 
