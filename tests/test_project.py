@@ -27,8 +27,10 @@ LAYERS = [
     "checking",
     "explore",
     "exercises",
+    "course",
     "jupyter",
     "book",
+    "authoring",
     "cli",
 ]
 

@@ -21,17 +21,16 @@ from statsmodels.stats.stattools import durbin_watson
 
 import lessonlib as ll
 from lessonlib import maths
+from lessonlib.authoring import prose, verify
 from lessonlib.checking import Choice, Function, Number
 from lessonlib.checking.numbers import as_numbers
-from lessonlib.exercises import tutor
-from lessonlib.jupyter import key
-from lessonlib.jupyter.lessons import originals
-from tests.support import prose
+from lessonlib.course import our_course
+from lessonlib.course.current import tutor
 from tests.support.names import names_needed_and_bound
 from tests.support.oracles import exact_least_squares
 
 EXERCISES = tutor.exercises
-NOTEBOOKS = {path.name[:2]: nbformat.read(path, as_version=4) for path in originals()}
+NOTEBOOKS = {path.name[:2]: nbformat.read(path, as_version=4) for path in our_course().notebooks}
 ASKED = re.compile(r'^ll\.check\("([\w-]+)"', re.MULTILINE)
 area, price = ll.data.houses()
 ads = ll.fit_linear(*ll.data.ads())
@@ -192,11 +191,8 @@ def test_each_listed_mistake_is_rejected_under_its_own_name(name):
     assert len(exercise.hints) >= 2
     if isinstance(exercise, Choice):  # the record keeps the name, and the card needs the letter
         assert len({mistake.name for mistake in exercise.mistakes}) == len(exercise.mistakes)
-    for mistake in exercise.mistakes:
-        verdict = ll.check(name, mistake.answer)
-        assert verdict.status in {"wrong", "error"}
-        assert verdict.mistake == mistake.name
-        assert mistake.message in verdict.message or not isinstance(exercise, Choice)
+        assert all(m.message in ll.check(name, m.answer).message for m in exercise.mistakes)
+    assert list(verify.answer_faults(exercise)) == []
 
 
 @pytest.mark.parametrize("name", named(Number))
@@ -258,7 +254,7 @@ class TestEachLesson:
     def test_each_solution_passes_in_its_place_and_overwrites_nothing_needed_later(self, lesson):
         is_from_solution = {}
         for cell in (c for c in NOTEBOOKS[lesson.title[:2]].cells if c.cell_type == "code"):
-            exercise = key.exercise_in(cell)
+            exercise = our_course().exercise_in(cell)
             needed, bound = names_needed_and_bound(exercise.code if exercise else cell.source)
             assert [name for name in needed if is_from_solution.get(name)] == []
             if exercise:
