@@ -54,6 +54,7 @@ def make_drill(recipe: Recipe, source: Function, seed: int, tutor_name: str) -> 
     # Of a few draws, the one that tells the most mistakes apart.
     draws = [recipe.numbers(rng) for _ in range(3)]
     arguments, mistakes = max(((d, source.mistakes_on(*d)) for d in draws), key=lambda x: len(x[1]))
+    mistakes = [m for m in mistakes if np.isfinite(m.answer).all()]  # nobody writes NaN by hand
     texts = [as_literal(value) for value in arguments]
     typed = [f"np.array({text})" if text.startswith("[") else text for text in texts]
     exercise = Number(

@@ -5,7 +5,8 @@ import pytest
 from scipy import special
 
 import lessonlib as ll
-from lessonlib.exercises import more_than_two_classes, tutor
+from lessonlib.course.current import tutor
+from lessonlib.exercises import more_than_two_classes
 from lessonlib.maths import softmax, softmax_gradient
 from tests.support.audit import false_statements
 
@@ -64,5 +65,4 @@ def test_a_drill_takes_a_matrix_to_three_digits_and_names_its_slips(topic, seed)
     assert ll.check(drill, rounded(drill.exercise.answer).tolist())
     assert len(drill.exercise.mistakes) >= 3
     for mistake in drill.exercise.mistakes:
-        if np.isfinite(mistake.answer).all():
-            assert ll.check(drill, mistake.answer.tolist()).mistake == mistake.name
+        assert ll.check(drill, mistake.answer.tolist()).mistake == mistake.name
