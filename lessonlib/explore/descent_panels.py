@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import FixedFormatter, FixedLocator
 
 from lessonlib import plots
 from lessonlib.explore.descent_trials import EARLY_STEPS, STEP_STOPS, TOO_SMALL, Trials
@@ -15,6 +16,7 @@ from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.plots.panel import drawing, shorten_ticks
 from lessonlib.plots.picture import new_figure
+from lessonlib.plots.quick_axes import QuickAxes
 
 HEIGHT = 400
 NOTE_STYLE: dict[str, Any] = {"fontsize": 11, "ha": "center", "va": "center", "parse_math": False}
@@ -38,7 +40,8 @@ def descent_panels(trials: Trials, points: Points) -> Panels:
         (640, 192, 190, 132),
         (640, 42, 190, 78),
     ]
-    axes = [picture.add_axes((x / page, y / HEIGHT, w / page, h / HEIGHT)) for x, y, w, h in boxes]
+    shares = [(x / page, y / HEIGHT, w / page, h / HEIGHT) for x, y, w, h in boxes]
+    axes = [picture.add_axes(box, axes_class=QuickAxes) for box in shares]
     panels = Panels(*axes)
     _ruler(panels.ruler, trials)
     x_unit, y_unit = points.units
@@ -72,7 +75,7 @@ def _ruler(ax: Axes, trials: Trials) -> None:
         ax.axvspan(left, right, color=color, alpha=0.25, linewidth=0)
         ax.text((left + right) / 2, 0.47, name, **NOTE_STYLE)
     labels = [f"α = {rates[0]:g}", "", f"{limit / 2:.4g}", f"{limit:.4g}", f"{rates[-1]:g}"]
-    ax.set_xticks(edges, labels)
+    ax.xaxis.set(major_locator=FixedLocator(edges.tolist()), major_formatter=FixedFormatter(labels))
     ax.set(xlim=edges[[0, -1]], ylim=(0, 1), yticks=[], frame_on=False)
 
 
@@ -104,8 +107,8 @@ def _loss(ax: Axes, trials: Trials, unit: str) -> None:
         "yscale": "log",
         "xlim": (0, 1.3 * STEP_STOPS[-1]),
         "ylim": (floor / 10 ** (0.02 + decades / 7), lowest[0] * 10 ** (0.2 + decades / 3)),
-        "xticks": [0, 10, 200, 10_000],
     }
+    ax.xaxis.set_major_locator(FixedLocator([0, 10, 200, 10_000]))
     with drawing(
         ax, settings, title="The loss at each step", xlabel="step", ylabel=f"loss J, in ({unit})²"
     ):

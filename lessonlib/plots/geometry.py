@@ -1,9 +1,8 @@
 """Pictures in three dimensions."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
@@ -16,13 +15,16 @@ from lessonlib.plots import style
 from lessonlib.plots.panel import Panel, drawing, name_of
 from lessonlib.plots.picture import new_figure
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-class _Panel3D(Panel, Axes3D):  # type: ignore[misc]  # mplot3d has no type hints
+
+class _Panel3D(Axes3D, Panel):  # type: ignore[misc]  # mplot3d has no type hints
     pass
 
 
 def plane(
-    features: pd.DataFrame, y: ArrayLike, theta: ArrayLike, *, ax: Any = None, **settings: Any
+    features: "pd.DataFrame", y: ArrayLike, theta: ArrayLike, *, ax: Any = None, **settings: Any
 ) -> Axes:
     """Points over two features, each tied to the plane θ. `ax` must be three-dimensional."""
     if ax is None:

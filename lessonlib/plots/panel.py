@@ -13,12 +13,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator, EngFormatter, FuncFormatter, NullLocator
 
 from lessonlib.plots.picture import Bundle, describe, new_figure, paint, picture_bundle, to_png
+from lessonlib.plots.quick_axes import QuickAxes
 from lessonlib.plots.style import PAGE_WIDTH, styled
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-class Panel(Axes):
+class Panel(QuickAxes):
     """Axes that show their whole figure when they end a cell."""
 
     # The book sets this, to add to the HTML of each figure's image.

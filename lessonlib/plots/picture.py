@@ -14,6 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from lessonlib.plots.quick_axes import QuickAxes
 from lessonlib.plots.style import DPI, styled
 
 DENSITY = 2  # pixels for each CSS pixel
@@ -30,9 +31,16 @@ class _SharedCanvas(FigureCanvasAgg):
         return _pixels_for(*self.get_width_height(physical=True), self.figure.dpi)
 
 
+class _QuickFigure(Figure):
+    def add_subplot(self, *arguments: Any, **options: Any) -> Any:
+        if not {"axes_class", "projection", "polar"} & options.keys():
+            options["axes_class"] = QuickAxes
+        return super().add_subplot(*arguments, **options)
+
+
 def new_figure(width: float, height: float, **options: Any) -> Figure:
     """A figure of this size in CSS pixels. pyplot never holds or shows it."""
-    figure = Figure(figsize=(width / DPI, height / DPI), dpi=DPI * DENSITY, **options)
+    figure = _QuickFigure(figsize=(width / DPI, height / DPI), dpi=DPI * DENSITY, **options)
     _SharedCanvas(figure)
     return figure
 
