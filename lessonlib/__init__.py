@@ -1,9 +1,5 @@
 """The package behind the regression lessons: `import lessonlib as ll`."""
 
-import gc
-import sys
-from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from lessonlib import kernel as kernel  # it notes the starting folder, so it cannot wait
@@ -59,27 +55,12 @@ _HOMES = {
 }
 
 
-def _load(name: str) -> ModuleType:
-    """Import a module with the garbage collector paused, which saves about a sixth of the time."""
-    module = f"lessonlib.{name}"
-    if module in sys.modules or not gc.isenabled():
-        return import_module(module)
-    gc.disable()
-    try:
-        return import_module(module)
-    finally:
-        # This pair files the new objects as old ones, or the next collection would search them all.
-        gc.freeze()
-        gc.unfreeze()
-        gc.enable()
-
-
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that a fit does not wait for matplotlib or ipywidgets.
     if name in _MODULES:
-        return _load(name)
+        return kernel.load(name)
     if name in _HOMES:
-        return globals().setdefault(name, getattr(_load(_HOMES[name]), name))
+        return globals().setdefault(name, getattr(kernel.load(_HOMES[name]), name))
     raise AttributeError(f"module 'lessonlib' has no attribute {name!r}")
 
 

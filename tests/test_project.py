@@ -82,9 +82,11 @@ def test_no_modules_import_each_other_in_a_circle():
 
 
 def test_an_explorer_does_not_wait_for_the_slow_libraries():
-    code = "import sys, lessonlib as ll; ll.explore.learning_rate(); print(*sys.modules)"
+    shown = "ll.explore.learning_rate()._repr_mimebundle_()"
+    code = f"import sys, lessonlib as ll; {shown}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"scipy", "sklearn", "statsmodels", "matplotlib.pyplot"} & set(loaded)
+    slow = {"pandas", "scipy", "sklearn", "statsmodels", "matplotlib.pyplot"}
+    assert not {*slow, "lessonlib.checking", "lessonlib.explore.game"} & set(loaded)
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,24 @@
 """The course's data sets, and the checks on a user's own."""
 
-from lessonlib.data.samples import (
-    Sample,
-    ads,
-    anscombe,
-    breast_cancer,
-    co2,
-    diabetes,
-    engel,
-    houses,
-    longley,
-    penguin_survey,
-    penguins,
-    rand_health,
-)
+from typing import TYPE_CHECKING, Any
+
+from lessonlib.kernel import load
+
+if TYPE_CHECKING:
+    from lessonlib.data.samples import (
+        Sample,
+        ads,
+        anscombe,
+        breast_cancer,
+        co2,
+        diabetes,
+        engel,
+        houses,
+        longley,
+        penguin_survey,
+        penguins,
+        rand_health,
+    )
 
 __all__ = [
     "Sample",
@@ -29,3 +34,14 @@ __all__ = [
     "penguins",
     "rand_health",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, because they need pandas.
+    if name in __all__:
+        return getattr(load("data.samples"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

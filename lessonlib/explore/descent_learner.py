@@ -15,7 +15,6 @@ from lessonlib.explore.words import parameters
 from lessonlib.formatting import format_number
 from lessonlib.maths import Array
 
-MOST_STEPS = 1000  # each one has to be taken, where the right run has a formula
 _OVERFLOW = "(green squares) makes J overflow"
 
 

@@ -15,6 +15,7 @@ STEP_STOPS = (
     *(first * 10**power for power in (1, 2, 3) for first in (1, 2, 3, 5, 7)),
     *(10_000, 20_000, 30_000, 40_000, 50_000),
 )
+MOST_STEPS = 1000  # with a learner's gradient: each has to be taken, where ours has a formula
 EARLY_STEPS = np.arange(21)
 
 # α as a share of the divergence limit. The last smooth share is 0.001 on the raw houses.

@@ -1,18 +1,25 @@
 """Lesson 04's explorer of the learning rate."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lessonlib import data
-from lessonlib.explore.descent_learner import MOST_STEPS, LearnersRun
 from lessonlib.explore.descent_panels import descent_panels
 from lessonlib.explore.descent_trace import Trace
-from lessonlib.explore.descent_trials import OPENING_RATE, STEP_STOPS, Trials, steps_to_draw
-from lessonlib.explore.inputs import OptionalData, Points, read
+from lessonlib.explore.descent_trials import (
+    MOST_STEPS,
+    OPENING_RATE,
+    STEP_STOPS,
+    Trials,
+    steps_to_draw,
+)
+from lessonlib.explore.inputs import OptionalData, Points
 from lessonlib.plots import style
 from lessonlib.widgets import Explorer, Line, Scene, Slider, Switch, Words
+
+if TYPE_CHECKING:
+    from lessonlib.explore.descent_learner import LearnersRun
 
 
 def learning_rate(
@@ -27,7 +34,7 @@ def learning_rate(
     """
     if gradient is not None and not callable(gradient):
         raise TypeError("gradient must be a function. Pass its name, with no brackets after it.")
-    points = Points.of(read(X, y, data.houses))
+    points = Points.read(X, y, rows=None)
     if not points.y.any():
         raise ValueError(
             f"Column {points.y_name!r} is all zeros, so descent starts at the minimum."
@@ -55,7 +62,7 @@ def _scene(trials: Trials, points: Points, gradient: Callable[..., Any] | None) 
     )
     right = Trace(panels, trials, "right", style.MODEL, "o", "-")
     theirs = Trace(panels, trials, "their", style.GREEN, "s", "--") if gradient else None
-    runs = {rate: LearnersRun(gradient, trials, rate) for rate in trials.rates} if gradient else {}
+    runs = _learners_runs(gradient, trials) if gradient else {}
     path_note = Words(panels.map, "path note", 0.5, 0.9, backgroundcolor="white")
     line_note = Words(panels.data, "line note", 0.5, 0.9, backgroundcolor="white")
 
@@ -81,6 +88,12 @@ def _scene(trials: Trials, points: Points, gradient: Callable[..., Any] | None) 
         "over the first steps."
     )
     return Scene(panels.map, move, alt=alt)
+
+
+def _learners_runs(gradient: Callable[..., Any], trials: Trials) -> "dict[float, LearnersRun]":
+    from lessonlib.explore.descent_learner import LearnersRun  # which loads the checker
+
+    return {rate: LearnersRun(gradient, trials, rate) for rate in trials.rates}
 
 
 def _whose(right: Line, theirs: Line, noun: str, fate: str) -> str:

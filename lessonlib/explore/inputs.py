@@ -4,18 +4,22 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from lessonlib import data, maths, plots
-from lessonlib.data.inputs import Observations, read_observations
+from lessonlib.data import five_houses
 from lessonlib.explore.scales import round_step, span
 from lessonlib.explore.words import least_loss
 from lessonlib.maths import Array
+from lessonlib.maths.types import floats
 from lessonlib.plots.panel import shorten_ticks, unit_of
+
+if TYPE_CHECKING:
+    from lessonlib.data.inputs import Observations
 
 MOST_DOTS = 2000
 MOST_MARKS = 40  # sticks, squares and the like
@@ -29,12 +33,14 @@ def read(
     y: OptionalData,
     usual: Callable[[], tuple[Any, Any]],
     width: int | None = 1,
-    reader: Callable[[Any, Any], Observations] = read_observations,
-) -> Observations:
+    reader: "Callable[[Any, Any], Observations] | None" = None,
+) -> "Observations":
     """The learner's data, or else the `usual`. It must have `width` features, if that is given."""
+    from lessonlib.data.inputs import read_observations  # which loads pandas
+
     if (X is None) != (y is None):
         raise ValueError("Pass both X and y, or neither to use the lesson's data.")
-    observed = reader(*(usual() if X is None else (X, y)))
+    observed = (reader or read_observations)(*(usual() if X is None else (X, y)))
     names = observed.features.names
     if width not in {None, len(names)}:
         room = "one feature" if width == 1 else f"exactly {width} features"
@@ -45,7 +51,7 @@ def read(
     return observed
 
 
-def require_variety(observed: Observations, rows: int) -> None:
+def require_variety(observed: "Observations", rows: int) -> None:
     if len(observed.y) < rows:
         raise ValueError(f"This explorer needs at least {rows} rows, but has {len(observed.y)}.")
     if np.ptp(observed.y) == 0:
@@ -90,20 +96,29 @@ class Points:
     y_name: str
 
     @classmethod
-    def of(cls, observed: Observations) -> Self:
+    def of(cls, observed: "Observations") -> Self:
         (x,), (name,) = observed.features.values.T, observed.features.names
         return cls(x, observed.y, shorten(name), shorten(observed.target))
+
+    @classmethod
+    def houses(cls) -> Self:
+        (x_name, x), (y_name, y) = five_houses.COLUMNS.items()
+        return cls(floats(x), floats(y), x_name, y_name)
 
     @classmethod
     def read(
         cls,
         X: OptionalData,
         y: OptionalData,
-        usual: Callable[[], tuple[Any, Any]] = data.houses,
-        rows: int = 3,
+        usual: Callable[[], tuple[Any, Any]] | None = None,
+        rows: int | None = 3,
     ) -> Self:
-        observed = read(X, y, usual)
-        require_variety(observed, rows)
+        """The learner's data, or the `usual`, or the houses. With `rows`, y must also vary."""
+        if X is None and y is None and usual is None:
+            return cls.houses()
+        observed = read(X, y, usual or data.houses)
+        if rows is not None:
+            require_variety(observed, rows)
         return cls.of(observed)
 
     def near_zero(self) -> Self:

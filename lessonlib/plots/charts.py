@@ -1,10 +1,9 @@
 """Plain charts of computed values."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
@@ -13,10 +12,13 @@ from lessonlib.plots import style
 from lessonlib.plots.fits import next_line_styles
 from lessonlib.plots.panel import drawing, name_of
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 def curves(
     x: ArrayLike,
-    series: Mapping[str, ArrayLike] | pd.DataFrame,
+    series: "Mapping[str, ArrayLike] | pd.DataFrame",
     *,
     ax: Axes | None = None,
     **settings: Any,
