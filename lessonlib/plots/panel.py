@@ -49,6 +49,23 @@ def panels(columns: int = 1, rows: int = 1, *, title: str = "", **shared: Any) -
     return list(grid.flat)
 
 
+def each(
+    draw: Callable[..., Axes],
+    cases: Mapping[str, Any],
+    *,
+    rows: int = 1,
+    sharey: bool = False,
+    **settings: Any,
+) -> Axes:
+    """A panel for each title in `cases`. It maps to the argument of `draw`, or a tuple of them."""
+    if not cases or len(cases) % rows:
+        raise ValueError(f"{len(cases)} panels cannot be shared equally among {rows} row(s).")
+    axes = panels(len(cases) // rows, rows, sharey=sharey)
+    for (title, case), ax in zip(cases.items(), axes, strict=True):
+        draw(*(case if isinstance(case, tuple) else [case]), title=title, ax=ax, **settings)
+    return axes[-1]
+
+
 @contextmanager
 def drawing(ax: Axes | None, settings: Mapping[str, Any], **defaults: str) -> Iterator[Axes]:
     """Yield a styled panel, then label it. `defaults` fill the labels that are still blank."""
