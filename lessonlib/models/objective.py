@@ -76,7 +76,8 @@ class SquaredError(Objective):
         return bool(after > before * (1 + 1e-12))
 
     def _gradient(self, X: Array, y: Array, theta: Array) -> Array:
-        return maths.gradient(X, y, theta)
+        # Not `maths.gradient`: checking its arguments again would add a third to each step.
+        return 2 / len(y) * (X.T @ (X @ theta - y))
 
     def _losses(self, thetas: Array) -> Array:
         return self._bowl.height(thetas)
