@@ -86,3 +86,22 @@ def test_draws_on_a_learners_axes_and_leaves_their_settings_alone():
     assert plots.scatter(area, price, ax=ax) is ax
     assert_allclose(ax.lines[0].get_xydata(), ll.data.houses().table())
     assert dict(matplotlib.rcParams) == before
+
+
+def test_each_case_gets_a_titled_panel_with_the_shared_settings():
+    cases = {"Flat": (area, price, [440, 0]), "Sloped": (area, price, [150, 15])}
+    axes = plots.each(plots.misses, cases, rows=2, ylim=(0, 900)).figure.axes
+    assert [ax.get_title() for ax in axes] == list(cases)
+    assert [ax.get_subplotspec().rowspan.start for ax in axes] == [0, 1]
+    assert {ax.get_ylim() for ax in axes} == {(0, 900)}
+    assert_allclose([ax.lines[1].get_ydata() for ax in axes], [[440, 440], [300, 600]])
+
+
+def test_a_case_of_one_argument_needs_no_tuple():
+    ax = plots.each(plots.histogram, {"Prices": price})
+    assert sum(bar.get_height() for bar in ax.patches) == len(price)
+
+
+def test_cases_must_fill_their_rows():
+    with pytest.raises(ValueError, match="3 panels cannot be shared equally among 2"):
+        plots.each(plots.histogram, dict.fromkeys("abc", price), rows=2)
