@@ -13,12 +13,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator, EngFormatter, FuncFormatter, NullLocator
 
 from lessonlib.plots.picture import Bundle, describe, new_figure, paint, picture_bundle, to_png
+from lessonlib.plots.quick_axes import QuickAxes
 from lessonlib.plots.style import PAGE_WIDTH, styled
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-class Panel(Axes):
+class Panel(QuickAxes):
     """Axes that show their whole figure when they end a cell."""
 
     # The book sets this, to add to the HTML of each figure's image.
@@ -46,6 +47,23 @@ def panels(columns: int = 1, rows: int = 1, *, title: str = "", **shared: Any) -
     for ax in grid.flat:
         ax.tick_params(labelbottom=True, labelleft=True)
     return list(grid.flat)
+
+
+def each(
+    draw: Callable[..., Axes],
+    cases: Mapping[str, Any],
+    *,
+    rows: int = 1,
+    sharey: bool = False,
+    **settings: Any,
+) -> Axes:
+    """A panel for each title in `cases`. It maps to the argument of `draw`, or a tuple of them."""
+    if not cases or len(cases) % rows:
+        raise ValueError(f"{len(cases)} panels cannot be shared equally among {rows} row(s).")
+    axes = panels(len(cases) // rows, rows, sharey=sharey)
+    for (title, case), ax in zip(cases.items(), axes, strict=True):
+        draw(*(case if isinstance(case, tuple) else [case]), title=title, ax=ax, **settings)
+    return axes[-1]
 
 
 @contextmanager
