@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from lessonlib.data import five_houses
+
 
 class Sample(NamedTuple):
     """One feature and one target: `area, price = houses()`."""
@@ -26,8 +28,7 @@ def _sample(row: str, columns: dict[str, ArrayLike]) -> Sample:
 
 def houses() -> Sample:
     """Five invented houses: few enough to work by hand."""
-    area, price = [10, 15, 18, 24, 30], [250, 380, 410, 540, 620]
-    return _sample("house", {"area (100 sq ft)": area, "price ($1,000)": price})
+    return _sample("house", dict(five_houses.COLUMNS))
 
 
 def ads() -> Sample:

@@ -20,17 +20,26 @@ if TYPE_CHECKING:
     from lessonlib.explore.likelihood import line_likelihood, prior_width
     from lessonlib.explore.logistic import boundary, sigmoid
     from lessonlib.explore.mean_squared_error import outlier, squares
+    from lessonlib.explore.more_features import double_descent
+    from lessonlib.explore.multiclass import calibration, regions, softmax
     from lessonlib.explore.normal_equation import collinearity
     from lessonlib.explore.optimisers import optimiser_race
+    from lessonlib.explore.penalty_paths import penalty_path
+    from lessonlib.explore.penalty_shapes import diamond_and_disc
     from lessonlib.explore.r_squared import junk_features, noise_and_spread
+    from lessonlib.explore.resampling import bootstrap, permutation, stand_in
 
 __all__ = [
     "bands",
     "bias_variance",
+    "bootstrap",
     "boundary",
     "broken_assumption",
+    "calibration",
     "collinearity",
     "descent_steps",
+    "diamond_and_disc",
+    "double_descent",
     "fit_by_hand",
     "forecast",
     "gradient_arrow",
@@ -42,21 +51,30 @@ __all__ = [
     "noise_and_spread",
     "optimiser_race",
     "outlier",
+    "penalty_path",
+    "permutation",
     "polynomial_degree",
     "prior_width",
+    "regions",
     "residual_game",
     "sigmoid",
+    "softmax",
     "squares",
+    "stand_in",
     "threshold",
 ]
 
 _HOMES = {
     "bands": "coefficients",
     "bias_variance": "beyond_the_line",
+    "bootstrap": "resampling",
     "boundary": "logistic",
     "broken_assumption": "assumptions",
+    "calibration": "multiclass",
     "collinearity": "normal_equation",
     "descent_steps": "descent_player",
+    "diamond_and_disc": "penalty_shapes",
+    "double_descent": "more_features",
     "fit_by_hand": "hypothesis",
     "forecast": "ads",
     "gradient_arrow": "gradient",
@@ -68,11 +86,16 @@ _HOMES = {
     "noise_and_spread": "r_squared",
     "optimiser_race": "optimisers",
     "outlier": "mean_squared_error",
+    "penalty_path": "penalty_paths",
+    "permutation": "resampling",
     "polynomial_degree": "hypothesis",
     "prior_width": "likelihood",
+    "regions": "multiclass",
     "residual_game": "game",
     "sigmoid": "logistic",
+    "softmax": "multiclass",
     "squares": "mean_squared_error",
+    "stand_in": "resampling",
     "threshold": "decisions",
 }
 

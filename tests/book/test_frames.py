@@ -25,7 +25,9 @@ from lessonlib.widgets.view import SHARED_SCRIPTS
 NAMED = {
     "bands": [{"rows": 8, "noise": 80, "level": 0.5, "sample": n} for n in range(11)],
     "bias_variance": [{"degree": degree, "noise": 50} for degree in range(15)],
+    "bootstrap": [{"resamples": n} for n in (3, 4, 5, 6, 7, 500)],
     "boundary": [{"step": step} for step in range(14)],
+    "calibration": [{"boldness": boldness} for boldness in (0.3, 1, 3)],
     "collinearity": [{"correlation": 0.995, "lam": lam} for lam in (0, 1, 3.9, 5)],
     "descent_steps": [{"step": step, "intercept": 0, "slope": 0} for step in (0, 1, 2, 3, 200)],
     "diamond_and_disc": [{"budget": 1, "second": second} for second in (-2.5, 1.5, 2.5)],
@@ -42,9 +44,13 @@ NAMED = {
     "new_samples": [{"samples": n, "rows": rows} for n in (6, 7, 8, 200) for rows in (12, 48)],
     "optimiser_race": [{"alpha": 0.032, "batch_size": 1}],
     "penalty_path": [{"penalty": "lasso", "lam": 2818.4}],
+    "permutation": [{"shuffles": n, "species": "Adelie"} for n in (0, 1, 2, 3, 4, 500)],
     "polynomial_degree": [{"degree": degree, "sample": 5} for degree in range(12)],
     "prior_width": [{"tau": 2, "copies": 1}],
+    "regions": [{"step": step} for step in range(11)],
     "sigmoid": [{"slope": 0, "intercept": 0}],
+    "stand_in": [{"rows": 10, "case": "slope", "sample": n} for n in range(11)],
+    "softmax": [{"adelie": z, "chinstrap": z, "gentoo": z, "shift": 1} for z in (0, 1)],
 }
 
 # What the lessons say can be done: the controls to hold, and words that some setting then shows.

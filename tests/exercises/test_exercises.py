@@ -1,6 +1,7 @@
 """The exercises' content: right by an independent source, and in step with the notebooks."""
 
 import re
+import statistics
 from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
@@ -126,12 +127,29 @@ OTHER_WAYS = {
     "adam-direction": adam_direction,
     "hinge": lambda x, k: [value - k if value > k else 0 for value in x],
     "poisson-gradient": lambda A, b, w: -sm.Poisson(b, A, check_rank=False).score(w) / len(b),
+    "percentile-interval": lambda e: statistics.quantiles(e, n=40, method="inclusive")[::38],
+    "residual-resample": lambda y, p, drawn: [p[i] + y[j] - p[j] for i, j in enumerate(drawn)],
+    "curve-peak": lambda a, b, c: np.roots([c, b, a]).mean().real,
+    "permutation-p": lambda s, o: stats.percentileofscore(-np.abs([*s, o]), -abs(o), "weak") / 100,
 }
 OTHER_WORKINGS = {
     "f-degrees": (6, 70),
     "criteria-change": (maths.aic(4.8, 3), maths.bic(4.8, 3, 50)),
     "one-se-rule": 200,
     "lasso-alpha": (80, 80 / 640),
+    "left-out": stats.binom.pmf(0, 235, 1 / 235),
+    "bootstrap-stderr": statistics.stdev([17, 23, 16, 19, 15]),
+    "softmax": lambda z: special.softmax(z, axis=1),
+    "safe-softmax": lambda z: np.exp(special.log_softmax(z, axis=1)),
+    "cross-entropy": lambda A, Q: metrics.log_loss(A.argmax(axis=1), Q, labels=range(A.shape[1])),
+    "log-total-derivative": lambda a, b, c: slope_at(lambda v: special.logsumexp([v, b, c]), a),
+    "softmax-gradient": lambda A, B, w: maths.numerical_gradient(
+        lambda v: -np.sum(B * special.log_softmax(A @ v, axis=1)) / len(B), w
+    ),
+}
+OTHER_WORKINGS = {
+    "odds-between-classes": np.divide(*special.softmax([0, 1.3475, 0.4819])[1:]),
+    "class-recall": (0.625, 0.2206),
     "rows-left": len(set(range(200)) - set(range(30)) - set(range(20, 70))),
     "sex-gap": chinstrap_gap(),
     "prior-to-lambda": 9,
@@ -272,7 +290,8 @@ class TestEachLesson:
 def test_the_course_has_its_fixed_names_and_no_favourite_letter():
     fixed = "predict mse gradient descent normal-equation ridge r-squared durbin-watson first-step"
     fixed += " largest-learning-rate ads-slope ads-rmse ads-forecast"
-    fixed += " sigmoid log-loss logistic-gradient"
+    fixed += " sigmoid log-loss logistic-gradient percentile-interval"
+    fixed += " sigmoid log-loss logistic-gradient softmax softmax-gradient"
     names = ll.exercise_names()
     assert set(fixed.split()) <= set(names)
     assert len(names) == sum(len(lesson.exercises) for lesson in tutor.lessons) >= 80

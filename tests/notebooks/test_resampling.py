@@ -10,9 +10,9 @@ from numpy.testing import assert_allclose
 
 import lessonlib as ll
 from lessonlib import maths
-from lessonlib.jupyter.lessons import originals
+from lessonlib.course import our_course
 
-(LESSON,) = (nbformat.read(path, as_version=4) for path in originals() if path.name[:2] == "16")
+LESSON = nbformat.read(our_course().chapter("16").notebook, as_version=4)
 PRINTED = "".join(out.get("text", "") for cell in LESSON.cells for out in cell.get("outputs", []))
 income, food = (column.to_numpy() for column in ll.data.engel())
 

@@ -197,10 +197,33 @@ def _(case, name):
     return np.allclose(multiples, multiples[0])
 
 
-@claim(r"Everything is right except the (first|second|last) (?:entry|column)\.")
-def _(case, which):
-    i = {"first": 0, "second": 1, "last": -1}[which]
-    return case.always(lambda got, right: same(np.delete(got, i, -1), np.delete(right, i, -1)))
+_INDEX = {"first": 0, "second": 1, "last": -1}
+_AXIS = {"entry": -1, "row": 0, "column": 1}
+
+
+@claim(r"Everything is right except the (first|second|last) (entry|row|column)\.")
+def _(case, which, part):
+    where = _INDEX[which], _AXIS[part]
+    return case.always(lambda got, right: same(np.delete(got, *where), np.delete(right, *where)))
+
+
+@claim(r"It is the (first|last) (row|column) of the right one\.")
+def _(case, which, part):
+    return case.always(lambda got, right: same(got, np.take(right, _INDEX[which], _AXIS[part])))
+
+
+@claim(r"Only the (first|last) (row|column) is missing\.")
+def _(case, which, part):
+    where = _INDEX[which], _AXIS[part]
+    return case.always(lambda got, right: same(got, np.delete(right, *where).squeeze()))
+
+
+@claim(r"Each row of your result is a multiple of the right row\.")
+def _(case):
+    def scaled(rows, by):
+        return rows / np.take_along_axis(rows, np.abs(by).argmax(axis=1, keepdims=True), axis=1)
+
+    return case.always(lambda got, right: same(scaled(got, right), scaled(right, right)))
 
 
 @claim(r"For some inputs, your result holds NaN or infinity\.")
@@ -236,11 +259,11 @@ def _(case, how, which, names):
     return case.is_unmoved(places, ignored) and not case.is_unmoved(places, others)
 
 
-@claim(r"It is right when `\w+` has (\d+) (row|column)s?, and wrong at the other sizes tried\.")
-def _(case, size, unit):
-    verdicts = {}
+@claim(r"It is right when (`\w+`) has (\d+) (row|column)s?, and wrong at the other sizes tried\.")
+def _(case, name, size, unit):
+    (i,), verdicts = case.places(name), {}
     for arguments, got, right in case.results:
-        verdicts.setdefault(np.shape(arguments[0])[unit == "column"], []).append(same(got, right))
+        verdicts.setdefault(np.shape(arguments[i])[unit == "column"], []).append(same(got, right))
     return all(verdicts.pop(int(size))) and not any(map(all, verdicts.values()))
 
 

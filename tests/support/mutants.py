@@ -48,7 +48,7 @@ def _edits(node, parameters):
         for family in (family for family in (REDUCTIONS, ELEMENTWISE) if name in family):
             yield from (("reduction", f"np.{other}({ast.unparse(inside)})") for other in family)
             yield "reduction", inside
-        if name in REDUCTIONS:
+        if name in REDUCTIONS and not node.keywords:
             yield from (("axis", f"{text[:-1]}, axis={axis})") for axis in (0, 1))
         if name == "len":
             yield from (("constant", size) for size in (f"{text} - 1", f"{text} + 1", "5", "n"))
