@@ -87,6 +87,11 @@ def _write_static(source: Path) -> None:
 
 def _write_exercise_script(course: Course, source: Path) -> str | None:
     """Also write the runtime that it loads. Returns a warning if that could not be had."""
+    pages = {
+        exercise.name: f"{original.stem}.html"
+        for original in course.notebooks
+        for exercise in exercises_in(course, original).values()
+    }
     runtime, warning = None, None
     try:
         runtime = write_runtime(course, source)
@@ -94,11 +99,6 @@ def _write_exercise_script(course: Course, source: Path) -> str | None:
         warning = (
             f"{error}\nSo this book cannot check typed answers. Mend that, and build it again."
         )
-    pages = {
-        exercise.name: f"{original.stem}.html"
-        for original in course.notebooks
-        for exercise in exercises_in(course, original).values()
-    }
     script = f"const BOOK = {json.dumps({'runtime': runtime, 'pages': pages})};\n"
     script += browser_code("lessonlib.checking", "card.js")
     script += browser_code("lessonlib.book", *EXERCISE_SCRIPTS)

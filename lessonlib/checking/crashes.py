@@ -8,6 +8,7 @@ from lessonlib.checking.verdicts import Diagnosis
 
 _CAUSES = [
     (r"for \^|bitwise_xor", "caret", "In Python a power is `**`, not `^`."),
+    (r"name 'e' is not defined", "undefined-name", "Python has no `e`. For eˣ, write `np.exp(x)`."),
     (
         r"^(Name|UnboundLocal)Error",
         "undefined-name",

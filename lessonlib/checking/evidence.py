@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
+import numpy as np
+
 from lessonlib.checking import crashes
 from lessonlib.checking.calls import Answer, Arguments, Outcome, call
 from lessonlib.checking.exercise import Function, Mistake
@@ -36,9 +38,20 @@ class Evidence:
 
     def passes(self) -> Iterator[bool]:
         """Whether it is right on each probe."""
-        right = self.exercise.outcomes_of(self.exercise.answer)
-        for _, got, expected in zip(self.exercise.probes, self, right, strict=False):
-            yield agree(got.numbers, expected.numbers)
+        if self.exercise.bounds:
+            results = self._is_within(self.exercise.bounds)
+        else:
+            pairs = zip(self, self.exercise.outcomes_of(self.exercise.answer), strict=True)
+            results = (agree(got.numbers, expected.numbers) for got, expected in pairs)
+        return islice(results, len(self.exercise.probes))
+
+    def _is_within(self, bounds: Answer) -> Iterator[bool]:
+        for got, limits in zip(self, self.exercise.outcomes_of(bounds), strict=True):
+            low, high = limits.returned
+            if got.numbers is None or got.numbers.shape != np.shape(low):
+                yield False
+            else:
+                yield agree(got.numbers, np.clip(got.numbers, low, high))
 
     def behaves_like(self, known: Answer) -> bool:
         return self.matches(self.exercise.outcomes_of(known))
@@ -53,7 +66,10 @@ class Evidence:
         )
 
     def listed_mistake(self) -> Mistake | None:
-        return next((m for m in self.exercise.mistakes if self.behaves_like(m.answer)), None)
+        mistakes = self.exercise.mistakes
+        same = (m for m in mistakes if self.behaves_like(m.answer))
+        alike = (m for m in mistakes if m.bounds and all(self._is_within(m.bounds)))
+        return next(same, None) or next(alike, None)
 
     def results(self, known: Answer, most: int | None = None) -> list[Result]:
         """Its numbers beside those of `known`; none, unless both gave numbers every time."""

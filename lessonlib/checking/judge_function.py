@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from inspect import signature
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,34 +10,13 @@ import numpy as np
 from lessonlib.checking import crashes, experiments, patterns
 from lessonlib.checking.calls import Answer, Arguments, has_empty_body, locate, silenced
 from lessonlib.checking.evidence import Evidence
-from lessonlib.checking.exercise import Function, Mistake, is_labels
+from lessonlib.checking.exercise import Function, is_labels
 from lessonlib.checking.numbers import agree, as_literal, as_numbers
 from lessonlib.checking.verdicts import UNATTEMPTED, Diagnosis, Verdict
 
 # With any factor at all, a listed mistake would be blamed for its distant relations.
 _COMMON_FACTORS = {"−1", "1/2", "2", "n", "0.01"}
 _FEW_NUMBERS = 50  # in an argument that is to be worked through by hand
-
-
-class _BoundedEvidence(Evidence):
-    """Takes any result within the bounds of the solution, or of a mistake, to be that one's."""
-
-    def passes(self) -> Iterator[bool]:
-        if self.exercise.bounds is None:
-            return super().passes()
-        return islice(self._is_within(self.exercise.bounds), len(self.exercise.probes))
-
-    def listed_mistake(self) -> Mistake | None:
-        alike = (m for m in self.exercise.mistakes if m.bounds and all(self._is_within(m.bounds)))
-        return super().listed_mistake() or next(alike, None)
-
-    def _is_within(self, bounds: Answer) -> Iterator[bool]:
-        for got, limits in zip(self, self.exercise.outcomes_of(bounds), strict=True):
-            low, high = limits.returned
-            if got.numbers is None or got.numbers.shape != np.shape(low):
-                yield False
-            else:
-                yield agree(got.numbers, np.clip(got.numbers, low, high))
 
 
 def judge_function(exercise: Function, answer: Any) -> Verdict:
@@ -70,12 +48,12 @@ def _accepts(function: Answer, arguments: Arguments) -> bool:
 
 
 def _try_out(exercise: Function, function: Answer) -> Verdict:
-    evidence = _BoundedEvidence(exercise, function)
+    evidence = Evidence(exercise, function)
     if any(outcome.is_blank for outcome in evidence.on_probes):
         return UNATTEMPTED
     if evidence.crash:
         # Labels may be floats or integers, and an answer need only work for one or the other.
-        retried = _BoundedEvidence(exercise, _on_integer_labels(function))
+        retried = Evidence(exercise, _on_integer_labels(function))
         evidence = evidence if retried.crash else retried
     if all(evidence.passes()):
         return Verdict("correct", None, exercise.explanation)

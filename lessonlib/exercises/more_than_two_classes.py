@@ -532,6 +532,11 @@ CLASS_RECALL = Number(
             [278 / 342, 15 / 68],
             "Your first figure is the accuracy. Precision looks at one column.",
         ),
+        Mistake(
+            "other-table",
+            [60 / 64, 60 / 68],
+            "Those are from the first table. Use the one for flippers alone.",
+        ),
     ],
 )
 

@@ -36,8 +36,8 @@ LEFT_OUT = Number(
         Mistake(
             "not-replaced",
             0,
-            "That would be so if no household could be drawn twice. Each is put back, so every "
-            "draw has all of them to choose from.",
+            "It is well above zero, since each household is put back, and can be drawn again. If "
+            "you took a power, take it of the chance that a draw misses, and not that it hits.",
         ),
         Mistake("chances-added", 234, "You added the draws' chances, where they should multiply."),
         Mistake("per-cent", 100 * _MISSED, "That is in per cent. Give it between 0 and 1."),

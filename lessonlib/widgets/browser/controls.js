@@ -113,7 +113,8 @@ function addPlayer(bar, screen, axis) {
   }
 
   function tick() {
-    const isTakenOver = index() !== expected;
+    const isTyping = bar.closest(".lessonlib-explorer")?.querySelector(".lessonlib-readout:focus");
+    const isTakenOver = isTyping || index() !== expected;
     if (isTakenOver || expected === last || screen.isStopped) setPlaying(false);
     else if (screen.isUpToDate()) screen.turn(axis, ++expected);
   }
