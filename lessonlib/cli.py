@@ -143,6 +143,8 @@ def copy(folder: str | None, course: Course) -> Path:
 
 def fresh(lesson: str, folder: str | None, course: Course) -> None:
     with writing_to(learners_folder(folder, course)) as path:
+        if course is our_course() and path.resolve() == Path.cwd() and Path(FILE_NAME).is_file():
+            course = load_course(path)  # as lesson 00 runs it, from within another course
         print(f"The clean copy is {lessons.clean_copy(course, lesson, path)}")
 
 

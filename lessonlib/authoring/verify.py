@@ -1,22 +1,27 @@
 """The checks on a lesson. Each yields its faults, as sentences for the author."""
 
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from difflib import ndiff
+from inspect import signature
 from pathlib import Path
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
-from lessonlib.authoring.prose import printed_text, unsupported_figures
-from lessonlib.checking import Recipe, Tutor
+from lessonlib.authoring.prose import DOLLAR, formulas, printed_text, unsupported_figures
+from lessonlib.checking import Choice, Function, Recipe, Tutor
 from lessonlib.checking.exercise import Exercise
 from lessonlib.checking.tutor import judge
-from lessonlib.course import Chapter, Course
+from lessonlib.course import FILE_NAME, Chapter, Course
 from lessonlib.course.definition import names_asked
 from lessonlib.jupyter import key, lessons, rerun
-from lessonlib.jupyter.links import LINK
 
 DRILLS_TRIED = 5
+_OPTION = re.compile(r"- \*\*(\w)\.\*\*")
+_LOCAL_LINK = re.compile(r"\]\((?!\w+:)([^)#\s]+)")
+_TWO_PRICES = re.compile(r"\$\d[^$]*\s\$")  # a real formula does not end in a space
 
 
 def verify(course: Course) -> Iterator[tuple[Path, list[str]]]:
@@ -29,14 +34,15 @@ def verify(course: Course) -> Iterator[tuple[Path, list[str]]]:
 
 def faults_of(course: Course, chapter: Chapter, scratch: Path) -> Iterator[str]:
     copy = scratch / chapter.notebook.name
-    faults = list(exercise_faults(chapter))
-    yield from faults
-    yield from link_faults(copy)
+    yield from text_faults(copy)
+    if faults := list(exercise_faults(chapter)):
+        yield from faults
+        return  # the notebook would only fail for the same reasons
     saved = rerun.read(chapter.notebook)
     try:
         fresh = rerun.execute(deepcopy(saved), copy)
     except ValueError as error:
-        yield f"{error}\n(It was run among only the files that learners are given.)"
+        yield f"{error}\nIf it needs a file, list that under `files` in {FILE_NAME}."
         return
     yield from changed_outputs(saved, fresh)
     for figure in unsupported_figures(fresh):
@@ -44,16 +50,17 @@ def faults_of(course: Course, chapter: Chapter, scratch: Path) -> Iterator[str]:
             f"The text quotes {figure}, which agrees with no output. Correct it, or print it. If "
             "it is not computed, mark its digits in that cell, like this: <!-- given: 1973 -->"
         )
-    if not faults:  # or these would only fail for the same reason
-        for recipe in chapter.recipes:
-            yield from drill_faults(course.tutor, recipe)
-        yield from solved_faults(course, copy)
+    for recipe in chapter.recipes:
+        yield from drill_faults(course.tutor, recipe)
+    yield from solved_faults(course, copy)
 
 
 def exercise_faults(chapter: Chapter) -> Iterator[str]:
     """All that can be told without running the notebook."""
     exercises = chapter.lesson.exercises if chapter.lesson else []
-    by_cell = [names_asked(cell) for cell in rerun.read(chapter.notebook).cells]
+    cells = rerun.read(chapter.notebook).cells
+    by_cell = [names_asked(cell) for cell in cells]
+    questions = {n: c.source for c, names in zip(cells, by_cell[1:], strict=False) for n in names}
     asked = [name for names in by_cell for name in names]
     listed = [exercise.name for exercise in exercises]
     for names in (names for names in by_cell if len(names) > 1):
@@ -65,7 +72,13 @@ def exercise_faults(chapter: Chapter) -> Iterator[str]:
     if asked != listed and sorted(asked) == sorted(listed):
         yield f"Its LESSON must list the exercises in the notebook's order: {', '.join(asked)}."
     for exercise in exercises:
-        yield from answer_faults(exercise)
+        yield from (faults := list(answer_faults(exercise)))
+        offered = _OPTION.findall(questions.get(exercise.name, ""))
+        if isinstance(exercise, Choice) and offered and not faults and offered != exercise.options:
+            yield (
+                f"{exercise.name}: its question offers {', '.join(offered)}, but its solution and "
+                f"mistakes cover {', '.join(exercise.options)}."
+            )
 
 
 def answer_faults(exercise: Exercise) -> Iterator[str]:
@@ -73,6 +86,12 @@ def answer_faults(exercise: Exercise) -> Iterator[str]:
     if not exercise.hints or isinstance(exercise.hints, str):
         yield f"{name}: it needs a list of hints."
     try:
+        if not isinstance(exercise.solution, str) or not exercise.workings:
+            yield f'{name}: its solution must be code that names the answer, as "answer = 3" does.'
+            return
+        if isinstance(exercise, Function) and len(signature(exercise.probe).parameters) < 3:
+            yield f"{name}: its probe must take (rng, rows, columns)."
+            return
         if not (verdict := judge(exercise, exercise.answer)):
             yield f"{name}: its own solution does not pass. {verdict.message}"
             return
@@ -96,11 +115,14 @@ def drill_faults(tutor: Tutor, recipe: Recipe) -> Iterator[str]:
         yield from dict.fromkeys(f"The drill on {fault}" for fault in faults)
 
 
-def link_faults(copy: Path) -> Iterator[str]:
-    for cell in rerun.read(copy).cells:
-        for link in LINK.finditer(cell.source if cell.cell_type == "markdown" else ""):
-            if not copy.with_name(link[2]).exists():
-                yield f"It links to {link[2]}, which is not in the course."
+def text_faults(copy: Path) -> Iterator[str]:
+    for cell in (cell for cell in rerun.read(copy).cells if cell.cell_type == "markdown"):
+        text = re.sub(r"(`+).*?\1", "", cell.source, flags=re.DOTALL)
+        for target in _LOCAL_LINK.findall(text):
+            if not (copy.parent / unquote(target)).exists():
+                yield f"It links to {target}, which learners are not given."
+        for formula in filter(_TWO_PRICES.fullmatch, formulas(text)):
+            yield f"{formula} will be shown as a formula. Write a dollar sign as {DOLLAR}."
 
 
 def changed_outputs(saved: NotebookNode, fresh: NotebookNode) -> Iterator[str]:

@@ -26,7 +26,10 @@ class Kind(StrEnum):
         "A record has the same results as another, at the same instants. "
         "Each has a row, but a mistake that they share counts once."
     )
-    UNKNOWN_EXERCISE = "Results for exercises that are not in this course were left out."
+    UNKNOWN_EXERCISE = (
+        "Results for exercises that are not in this course were left out. "
+        "For a course of your own, add --course and its folder."
+    )
     UNKNOWN_MISTAKE = "A mistake that this course does not know counts only as a wrong answer."
     IMPOSSIBLE_TIME = "Some results have impossible dates, and count only when no dates are set."
 

@@ -57,6 +57,8 @@ def update_files(course: Course, folder: Path) -> Changes:
             f"{folder} holds another course, {held['title']}. Name another folder, or give that "
             "course's own folder after --course."
         )
+    if folder.resolve() == course.folder:  # or the learner's edits would be stamped as given
+        return changes
     stamps = _read_stamps(folder / STAMPS)
     for name in names:
         copy, content = folder / name, read_listed(course.folder / name)
@@ -82,6 +84,11 @@ def clean_copy(course: Course, lesson: str, folder: Path) -> Path:
         original = course.chapter(lesson).notebook
     except ValueError as error:
         raise ValueError(f"{error} For another course's, add --course and its folder.") from None
+    if original.parent == folder.resolve() and course.files():
+        raise ValueError(
+            f"{folder} has only one {original.name}, which may be edited. Add --course and the "
+            "folder that the course came in."
+        )
     content = _as_bytes(_stamped(course, original))
     if course.files():
         update_files(course, folder)

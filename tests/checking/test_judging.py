@@ -273,7 +273,7 @@ def test_an_unknown_name_suggests_the_nearest(function):
 
 
 def test_hints_come_in_stages_and_end_at_the_solution():
-    fresh, (first, second) = Tutor(tutor.lessons, []), tutor.exercises["mse"].hints
+    fresh, (first, second) = Tutor(tutor.lessons, called="ll"), tutor.exercises["mse"].hints
     hints = [repr(fresh.hint("mse")) for _ in range(3)]
     assert first in hints[0]
     assert second not in hints[0]

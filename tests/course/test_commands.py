@@ -81,6 +81,19 @@ def test_one_course_is_never_handed_out_over_another(course, tmp_path):
         main(["fresh", "20", str(mine)])
 
 
+def test_a_learners_own_folder_never_passes_for_the_original(course, tmp_path, monkeypatch):
+    run("copy", mine := tmp_path / "mine", course=course)
+    edit(mine / "braking.csv", "3.1", "my own")
+    run("copy", mine, course=mine)
+    monkeypatch.chdir(mine)
+    main(["fresh", "02", "."])  # as lesson 00 says
+    assert prose(mine / "02_mean_squared_error_clean.ipynb").endswith(f"({NOTEBOOK})")
+    with pytest.raises(SystemExit, match="Add --course"):
+        main(["fresh", "20", "."])
+    run("copy", mine, course=course)
+    assert "my own" in (mine / "braking.csv").read_text()
+
+
 def test_the_key_is_solved_and_has_its_files(one_lesson, tmp_path):
     run("key", key := tmp_path / "key", course=one_lesson)
     outputs = [c.get("outputs") for c in nbformat.read(key / "20_braking_solved.ipynb", 4).cells]

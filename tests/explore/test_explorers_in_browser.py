@@ -89,6 +89,9 @@ def test_clicking_chooses_the_start_and_descent_plays_pauses_and_steps(page, sho
     page.wait_for_timeout(600)
     expect(sentence).to_have_text(paused)
     explorer.get_by_role("button", name="Play").click()
+    explorer.get_by_role("textbox").first.click()  # to type a number, which pauses it
+    expect(explorer.get_by_role("button", name="Play")).to_be_visible()
+    explorer.get_by_role("button", name="Play").click()
     expect(sentence).to_contain_text("arrived")
     expect(explorer.get_by_role("button", name="Play")).to_be_visible()
 
