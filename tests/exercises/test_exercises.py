@@ -131,14 +131,6 @@ OTHER_WAYS = {
     "residual-resample": lambda y, p, drawn: [p[i] + y[j] - p[j] for i, j in enumerate(drawn)],
     "curve-peak": lambda a, b, c: np.roots([c, b, a]).mean().real,
     "permutation-p": lambda s, o: stats.percentileofscore(-np.abs([*s, o]), -abs(o), "weak") / 100,
-}
-OTHER_WORKINGS = {
-    "f-degrees": (6, 70),
-    "criteria-change": (maths.aic(4.8, 3), maths.bic(4.8, 3, 50)),
-    "one-se-rule": 200,
-    "lasso-alpha": (80, 80 / 640),
-    "left-out": stats.binom.pmf(0, 235, 1 / 235),
-    "bootstrap-stderr": statistics.stdev([17, 23, 16, 19, 15]),
     "softmax": lambda z: special.softmax(z, axis=1),
     "safe-softmax": lambda z: np.exp(special.log_softmax(z, axis=1)),
     "cross-entropy": lambda A, Q: metrics.log_loss(A.argmax(axis=1), Q, labels=range(A.shape[1])),
@@ -148,6 +140,12 @@ OTHER_WORKINGS = {
     ),
 }
 OTHER_WORKINGS = {
+    "f-degrees": (6, 70),
+    "criteria-change": (maths.aic(4.8, 3), maths.bic(4.8, 3, 50)),
+    "one-se-rule": 200,
+    "lasso-alpha": (80, 80 / 640),
+    "left-out": stats.binom.pmf(0, 235, 1 / 235),
+    "bootstrap-stderr": statistics.stdev([17, 23, 16, 19, 15]),
     "odds-between-classes": np.divide(*special.softmax([0, 1.3475, 0.4819])[1:]),
     "class-recall": (0.625, 0.2206),
     "rows-left": len(set(range(200)) - set(range(30)) - set(range(20, 70))),
@@ -291,9 +289,9 @@ def test_the_course_has_its_fixed_names_and_no_favourite_letter():
     fixed = "predict mse gradient descent normal-equation ridge r-squared durbin-watson first-step"
     fixed += " largest-learning-rate ads-slope ads-rmse ads-forecast"
     fixed += " sigmoid log-loss logistic-gradient percentile-interval"
-    fixed += " sigmoid log-loss logistic-gradient softmax softmax-gradient"
+    fixed += " f-statistic softmax softmax-gradient"
     names = ll.exercise_names()
     assert set(fixed.split()) <= set(names)
-    assert len(names) == sum(len(lesson.exercises) for lesson in tutor.lessons) >= 80
+    assert len(names) == sum(len(lesson.exercises) for lesson in tutor.lessons) >= 130
     letters = Counter(EXERCISES[name].answer for name in named(Choice))
     assert max(letters.values()) < 2 * min(letters.values())
