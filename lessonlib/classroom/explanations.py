@@ -48,7 +48,7 @@ GENERAL = {
     "power-of-ten": "The answer is out by a power of ten, perhaps through its units.",
     "print-for-return": "The function prints its result, and returns nothing.",
     "scaled-argument": "One argument has a stray factor.",
-    "scaled-rows": "Each row or column is a multiple of the right one, as after a wrong `axis`.",
+    "scaled-rows": "Each row is a multiple of the right one, as if divided by the wrong number.",
     "shape": "The result has the wrong shape.",
     "shape-argument": "A shape was given as two arguments, where it should be one.",
     "shape-mismatch": "The code stopped because two arrays' shapes do not fit.",

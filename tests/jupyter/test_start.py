@@ -41,7 +41,7 @@ def served(monkeypatch, tmp_path):
 )
 def test_the_folder_is_told_from_the_options(served, tmp_path, arguments, folder, options):
     main(["start", *arguments])
-    assert served == [(tmp_path / folder, options)]
+    assert served == [(tmp_path / folder, NAMES[0], options)]
     assert sorted(path.name for path in (tmp_path / folder).iterdir()) == NAMES
 
 
