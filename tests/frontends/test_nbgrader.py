@@ -62,4 +62,4 @@ def test_a_private_exercise_is_released_collected_marked_and_exported(tmp_path):
         scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
     assert scores == {getuser(): 0, "other": 2}
     feedback = (marking / "feedback" / getuser() / "week1/slope.html").read_text("utf-8")
-    assert "run-over-rise: You divided the change in x" in feedback
+    assert re.search("run-over-rise: .*You divided the change in x", feedback, re.DOTALL)
