@@ -13,6 +13,13 @@ from typing import Any
 
 from lessonlib.course import FILE_NAME, Course, load_course, our_course
 from lessonlib.jupyter import lessons
+lazy from lessonlib.authoring.new import write_sample
+lazy from lessonlib.authoring.verify import verify as find_faults
+lazy from lessonlib.book import build
+lazy from lessonlib.classroom import class_report
+lazy from lessonlib.jupyter import lab
+lazy from lessonlib.jupyter.key import write_key
+lazy from lessonlib.jupyter.rerun import rerun as rerun_notebook
 
 COURSE_HELP = 'the folder of a course that "lessonlib new" began; by default, our own course'
 FOLDER_HELP = "by default ~/regression-lessons, or ~/NAME-lessons for another course"
@@ -110,8 +117,6 @@ def command_line(*arguments: str) -> str:
 
 
 def start(arguments: list[str], course: Course) -> None:
-    from lessonlib.jupyter import lab
-
     config, folders = lab.read_options(arguments)
     options = [argument for argument in arguments if argument not in folders]
     if "root_dir" in config.ServerApp:
@@ -149,23 +154,17 @@ def fresh(lesson: str, folder: str | None, course: Course) -> None:
 
 
 def key(folder: str, course: Course) -> None:
-    from lessonlib.jupyter.key import write_key
-
     with writing_to(folder) as path:
         print(f"Solving and running {len(course.notebooks)} lessons.")
         print(*write_key(course, path), sep="\n")
 
 
 def book(folder: str, course: Course) -> None:
-    from lessonlib.book import build
-
     with writing_to(folder) as path:
         print(f"Open {build(course, path)}, or put its folder on any web server.")
 
 
 def report(folder: str, output: str, csv: str | None, **options: Any) -> None:
-    from lessonlib.classroom import class_report
-
     try:
         made = class_report(folder, **options)
         print(made, made.save(output, csv=csv).text, sep="\n\n")
@@ -174,8 +173,6 @@ def report(folder: str, output: str, csv: str | None, **options: Any) -> None:
 
 
 def new(folder: str) -> None:
-    from lessonlib.authoring.new import write_sample
-
     with writing_to(folder) as path:
         write_sample(path)
     print(f"Your course is in {path}. Its lessons are listed in {FILE_NAME}.")
@@ -184,10 +181,8 @@ def new(folder: str) -> None:
 
 
 def verify(course: Course) -> None:
-    from lessonlib.authoring.verify import verify
-
     count = 0
-    for notebook, faults in verify(course):
+    for notebook, faults in find_faults(course):
         count += len(faults)
         print("✗" if faults else "✓", notebook.name)
         for fault in faults:
@@ -198,11 +193,9 @@ def verify(course: Course) -> None:
 
 
 def rerun(paths: list[Path]) -> None:
-    from lessonlib.jupyter.rerun import rerun
-
     for path in paths:
         for notebook in sorted(path.glob("*.ipynb")) if path.is_dir() else [path]:
             try:
-                print(notebook, "updated" if rerun(notebook) else "unchanged")
+                print(notebook, "updated" if rerun_notebook(notebook) else "unchanged")
             except (OSError, ValueError) as error:
                 sys.exit(f"{notebook} was left as it was:\n{error}")

@@ -1,16 +1,13 @@
 """What the package needs from a Jupyter kernel. It imports none, and works without one."""
 
-import gc
 import sys
 from collections.abc import Callable
 from functools import partial, wraps
 from hashlib import sha256
-from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 from threading import current_thread, main_thread
-from types import ModuleType
-from typing import Any, NamedTuple, ParamSpec
+from typing import Any, NamedTuple
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # In an output's metadata: its widget can be dropped on saving, as the rest stands in for it.
@@ -21,8 +18,6 @@ LATEST_STILL = "lessonlib_latest_still"
 _FOLDER_AT_IMPORT = Path().absolute()
 # By browser tab and cell: the latest run, and how to close what it displayed.
 _closers: dict[tuple[str, str], tuple[str, list[Callable[[], None]]]] = {}
-
-Arguments = ParamSpec("Arguments")
 
 
 class Run(NamedTuple):
@@ -59,27 +54,12 @@ def starting_folder() -> Path:
     return Path(getattr(_shell(), "starting_dir", _FOLDER_AT_IMPORT))
 
 
-def load(name: str) -> ModuleType:
-    """Import a part of lessonlib with garbage collection paused, so a cell waits a sixth less."""
-    module = f"lessonlib.{name}"
-    if module in sys.modules or not gc.isenabled():
-        return import_module(module)
-    gc.disable()
-    try:
-        return import_module(module)
-    finally:
-        # This pair files the new objects as old ones, or the next collection would search them all.
-        gc.freeze()
-        gc.unfreeze()
-        gc.enable()
-
-
 def browser_code(package: str, *names: str) -> str:
     """These files as one. A widget's script has no address, so its parts cannot import."""
     return "\n".join((files(package) / "browser" / name).read_text("utf-8") for name in names)
 
 
-def between_cells(handler: Callable[Arguments, None]) -> Callable[Arguments, None]:
+def between_cells[**Arguments](handler: Callable[Arguments, None]) -> Callable[Arguments, None]:
     """Make a widget's handler wait its turn on the thread that runs the cells.
 
     JupyterLab may have handlers run on a thread beside a running cell. matplotlib's settings are

@@ -7,17 +7,16 @@ permissions:
 
 jobs:
   checks:
-    strategy:
-      fail-fast: false
-      matrix:
-        python: ["3.11", "3"]
     runs-on: ubuntu-latest
     timeout-minutes: 60
     # Debian as root, where the script can install the browsers.
-    container: python:${{ matrix.python }}
+    container: python:3.15
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*' # the checkout belongs to another user
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none

@@ -10,13 +10,16 @@ concurrency: pages
 
 jobs:
   build:
-    runs-on: ubuntu-latest # which has npm
+    runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: "3.15"
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
       - run: python3 -m pip install -qU --target .uv uv && .uv/bin/uv run --extra book lessonlib book book
       - name: Refuse a book that cannot check answers
         run: test -f book/_static/checker/worker.js

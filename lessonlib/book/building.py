@@ -10,6 +10,8 @@ from shutil import copytree
 from string import Template
 from tempfile import TemporaryDirectory
 
+lazy from sphinx.cmd.build import build_main
+
 from lessonlib.book import notebook_only
 from lessonlib.book.downloads import UnavailableError
 from lessonlib.book.pages import as_page
@@ -29,8 +31,6 @@ def build(course: Course, folder: Path) -> Path:
     """Write the book to an empty folder, or over an earlier book. Returns its front page."""
     if not all(map(find_spec, ["myst_nb", "furo", "py_mini_racer", "sphinx-mathjax-offline"])):
         raise ValueError('The book needs more packages. Install lessonlib with its "book" extra.')
-    from sphinx.cmd.build import build_main
-
     folder.mkdir(parents=True, exist_ok=True)
     if any(folder.iterdir()) and not (folder / SCRIPT).exists():
         raise ValueError(f"{folder} holds other files, which a book might overwrite. Name another.")

@@ -17,9 +17,8 @@ from lessonlib.kernel import browser_code
 
 FOLDER = "_static/checker"
 _PACKAGE = Path(__file__).resolve().parents[1]
-# The parts of lessonlib that need only numpy.
+# The parts of lessonlib that need only numpy. They must run on the Python of the pinned Pyodide.
 _CHECKER = [
-    "__init__.py",
     "formatting.py",
     "kernel.py",
     "maths/*",
@@ -109,6 +108,7 @@ def _numpy_files(path: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def _checker_files(course: Course) -> Iterator[tuple[str, bytes]]:
+    yield "lessonlib/__init__.py", b"from lessonlib import maths"  # ours needs `lazy` imports
     for path in sorted(path for pattern in _CHECKER for path in _PACKAGE.glob(pattern)):
         if path.suffix == ".py":
             yield path.relative_to(_PACKAGE.parent).as_posix(), path.read_bytes()

@@ -31,7 +31,7 @@ def as_numbers(answer: Any) -> Array | None:
             if array.dtype.kind in "cUS" or array.size == 0
             else array.astype(np.float64).squeeze()
         )
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return None
 
 
@@ -50,7 +50,9 @@ def entries_agree(got: Array, expected: Array, digits: int = 3) -> np.ndarray:
     return np.asarray(agree & np.isfinite(expected))
 
 
-def agree(got: Array | None, expected: Array | None, digits: int = 3) -> bool:
+def agree(
+    got: Array | np.float64 | None, expected: Array | np.float64 | None, digits: int = 3
+) -> bool:
     if got is None or expected is None or got.shape != expected.shape:
         return False
     return bool(entries_agree(got, expected, digits).all())

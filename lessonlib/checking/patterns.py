@@ -149,7 +149,7 @@ def _always(results: Sequence[Result], holds: Callable[[Array, Array], bool]) ->
     try:
         with np.errstate(all="ignore"):
             return all(holds(result.got, result.expected) for result in results)
-    except (IndexError, ValueError):  # the pattern does not apply to arrays of this shape
+    except IndexError, ValueError:  # the pattern does not apply to arrays of this shape
         return False
 
 

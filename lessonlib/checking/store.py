@@ -51,7 +51,7 @@ class Event:
     def is_draft(self) -> bool:
         return self.status == "typed"
 
-    def repeats(self, other: "Event") -> bool:
+    def repeats(self, other: Event) -> bool:
         """Whether it is the same but for when and where."""
         return self.name == other.name and self == replace(other, time=self.time, cell=self.cell)
 
@@ -197,7 +197,7 @@ def parse_event(line: str | bytes) -> Event | None:
     """None if the line is damaged, or in a later format."""
     try:
         fields = json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     optional = dict.fromkeys(["seed", "cell", "digest", "text"])
     match optional | fields if isinstance(fields, dict) else {}:

@@ -27,7 +27,7 @@ class Diagnosis(NamedTuple):
         guess = f"Likely cause: {self.cause}" if self.cause else ""
         return "\n\n".join(filter(None, [self.observed, guess]))
 
-    def verdict(self) -> "Verdict":
+    def verdict(self) -> Verdict:
         return Verdict("wrong", self.mistake, self.message)
 
 

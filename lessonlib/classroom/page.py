@@ -33,7 +33,7 @@ class Square(NamedTuple):
     total: int
 
     @classmethod
-    def of(cls, learner: Standing, lesson: Lesson) -> "Square":
+    def of(cls, learner: Standing, lesson: Lesson) -> Square:
         names, progress = {exercise.name for exercise in lesson.exercises}, learner.progress
         solved, stuck = len(names & progress.solved), len(names & progress.stuck)
         return cls(lesson.title, solved, stuck, len(names))

@@ -64,7 +64,7 @@ def _cells_of(notebook: Path) -> list[Cell]:
     content = read_listed(notebook)
     try:
         return list(json.loads(content)["cells"])
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise ValueError(f"{notebook} is not a notebook, so it cannot be quoted.") from None
 
 

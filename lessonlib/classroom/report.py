@@ -30,7 +30,7 @@ def class_report(
     hide_names: bool = False,
     book: str | Path | None = None,
     course: Course | str | Path | None = None,
-) -> "ClassReport":
+) -> ClassReport:
     """Who is stuck and why, from a folder with one subfolder or handed-in file for each learner.
 
     `lessons` are numbers or ranges, such as "2,4-6". `since` and `until` are dates, such as

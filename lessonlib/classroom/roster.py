@@ -23,7 +23,7 @@ class Learner:
     records: dict[Path, set[Event]] = field(default_factory=dict)
     events: set[Event] = field(default_factory=set)
     problems: list[Problem] = field(default_factory=list)
-    original: "Learner | None" = None
+    original: Learner | None = None
     name: str = ""
 
     def add(self, entries: list[str], found: files.Found) -> None:

@@ -47,7 +47,7 @@ def read_settings(folder: Path) -> dict[str, Any]:
     file = folder / FILE_NAME
     try:
         settings = tomllib.loads(file.read_text("utf-8-sig"))
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise ValueError(f"{folder} is not a course's folder: it has no {FILE_NAME}.") from None
     except (OSError, ValueError) as error:
         raise ValueError(f"{file} cannot be read: {error}") from None

@@ -168,7 +168,7 @@ def _exact(column: int, basis: Basis, shape: int, rows: Array) -> Recipe | None:
     values, counts = np.unique(actual, return_counts=True)
     # How many cases could have refuted it. Rows at the column's commonest value hardly can.
     spare = len(np.unique(rows[:, parents], axis=0)) - len(weights)
-    is_tested = len(rows) - max(len(weights), counts.max()) >= 3 and (spare > 0 or parents[1:])
+    is_tested = len(rows) - max(len(weights), int(counts.max())) >= 3 and (spare > 0 or parents[1:])
     # A count of years is within 1 of many a smooth trend, but was not rounded from it.
     is_counter = len(values) == len(rows) and np.ptp(np.diff(values)) < 1e-6 * step
     is_rounded = step <= 0.1 * sd and (step / sd) ** spare < 1e-10 and not is_counter

@@ -8,6 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy from formulaic import model_matrix
+lazy from formulaic.errors import FormulaicError
+lazy from formulaic.transforms import TRANSFORMS, stateful_transform
 
 from lessonlib.data.formula import ALIAS, NUMPY_FUNCTIONS, Formula
 from lessonlib.data.inputs import Columns
@@ -31,9 +34,6 @@ class FormulaDesign:
 
 def apply_formula(formula: Formula, original: Columns) -> Columns:
     """`original` holds the formula's features, in its order."""
-    from formulaic import model_matrix
-    from formulaic.errors import FormulaicError
-
     aliases = [formula.alias(name) for name in formula.features]
     levels = {alias: each.levels for alias, each in zip(aliases, original.encodings, strict=True)}
     text = " + ".join([str(int(formula.has_intercept)), *formula.terms])
@@ -84,7 +84,6 @@ def _frame(inputs: Array, levels: Mapping[str, tuple[Any, ...]]) -> pd.DataFrame
 @cache
 def _functions() -> dict[str, Any]:
     """Splines go on beyond the data, and leave the constant to the intercept."""
-    from formulaic.transforms import TRANSFORMS, stateful_transform
 
     def with_defaults(name: str, **defaults: str) -> Any:
         return stateful_transform(partial(TRANSFORMS[name].__wrapped__, **defaults))

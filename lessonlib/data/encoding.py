@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from pandas.api.types import infer_dtype
 from lessonlib.maths import Array
 from lessonlib.maths.types import floats
 
-Column: TypeAlias = "pd.Series[Any]"
+type Column = pd.Series[Any]
 Kind = Literal["number", "date", "duration", "category"]
 
 MOST_TEXT_LEVELS = 100
@@ -102,7 +102,7 @@ class Encoding:
         """The inverse of `expand`."""
         if self.kind != "category":
             return terms[:, 0]
-        return terms @ np.arange(self.has_baseline, len(self.levels))
+        return np.asarray(terms @ np.arange(self.has_baseline, len(self.levels)))
 
     def decode(self, value: float) -> Any:
         """A number, a count of days, or the number of a level, as the user would write it."""
@@ -163,12 +163,12 @@ def refuse_missing(name: str, column: Column) -> None:
         raise unusable(name, name_row(column.index, np.argmax(is_missing)), "a missing")
 
 
-def row_word(index: "pd.Index[Any] | None") -> str:
+def row_word(index: pd.Index[Any] | None) -> str:
     """`read_table` can label each row with its line in the file."""
     return "line" if index is not None and index.name == "line" else "row"
 
 
-def name_row(index: "pd.Index[Any] | None", position: int | np.integer) -> str:
+def name_row(index: pd.Index[Any] | None, position: int | np.integer) -> str:
     """A lone case, from `as_row`, has no number that a user would know."""
     if index is not None and index.name == "new case":
         return _NEW_CASE
@@ -188,7 +188,7 @@ def _as_numbers(column: Column) -> Column:
     def number(value: Any) -> float:
         try:
             return float(value) if not isinstance(value, complex) else np.nan
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return np.nan
 
     # pd.to_numeric would turn dates into numbers, and refuse a Fraction.

@@ -13,6 +13,9 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+lazy from formulaic import Formula as Parsed
+lazy from formulaic.errors import FormulaicError
+lazy from formulaic.parser.algos.tokenize import tokenize
 
 ALIAS = re.compile(r"\b_(\d+)_\b")
 # Each of these works on one row at a time, or remembers what it learnt from the fitted rows.
@@ -122,9 +125,6 @@ class Formula:
 
 
 def read_formula(text: str, columns: Sequence[Hashable]) -> Formula:
-    from formulaic import Formula as Parsed
-    from formulaic.errors import FormulaicError
-
     if not isinstance(text, str):
         raise TypeError(f"formula must be text, such as {_EXAMPLE}.")
     aliased = _WORD.sub(lambda word: _with_alias(word, list(columns)), text)
@@ -136,7 +136,7 @@ def read_formula(text: str, columns: Sequence[Hashable]) -> Formula:
         for side in left, right:
             _refuse_misread(side)
         parsed: Any = Parsed(f"{left} ~ {right.replace('…', '(' + ' + '.join(others) + ')')}")
-    except (FormulaicError, SyntaxError):
+    except FormulaicError, SyntaxError:
         raise ValueError(f"The formula {text!r} cannot be read. One is like {_EXAMPLE}.") from None
     responses, terms = ([*map(_as_text, side)] for side in (parsed.lhs, parsed.rhs))
     has_intercept = "1" in terms
@@ -181,8 +181,6 @@ def _with_alias(match: re.Match[str], columns: list[Hashable]) -> str:
 
 def _refuse_misread(side: str) -> None:
     """Arithmetic outside I(…) has other meanings, and would vanish without a word."""
-    from formulaic.parser.algos.tokenize import tokenize
-
     bare = re.sub(r""""[^"]*"|'[^']*'""", "", side)
     if "^" in bare:
         raise ValueError(_MISREAD["^"])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Protocol, Self, TypeAlias
+from typing import Any, Protocol, Self
 
 import numpy as np
 import pandas as pd
@@ -21,8 +21,8 @@ from lessonlib.data.transform import Transform
 from lessonlib.formatting import format_value
 from lessonlib.maths import Array
 
-Rows: TypeAlias = "pd.Index[Any] | None"  # the row labels of pandas input
-Table: TypeAlias = "pd.DataFrame | pd.Series[Any] | np.ndarray"
+type Rows = pd.Index[Any] | None  # the row labels of pandas input
+type Table = pd.DataFrame | pd.Series[Any] | np.ndarray
 
 
 class Design(Protocol):
@@ -49,10 +49,10 @@ class Columns:
     named: bool  # whether the names are the user's own
     places: tuple[int, ...] = ()  # of those columns, if they were picked from a larger table
     design: Design | None = None
-    source: "Columns | None" = None
+    source: Columns | None = None
 
     @property
-    def original(self) -> "Columns":
+    def original(self) -> Columns:
         return self.source or self
 
     @cached_property

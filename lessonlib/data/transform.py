@@ -72,7 +72,7 @@ def read_transform(formula: Formula) -> Transform | None:
         return None
     try:
         return Transform(str(formula.target), _steps(ast.parse(formula.response, mode="eval").body))
-    except (ValueError, SyntaxError):
+    except ValueError, SyntaxError:
         raise ValueError(
             f"A forecast of {formula.with_names(formula.response)} could not be turned back into "
             "the target's own units. Use log(y), log(y + 1), sqrt(y), I(1 / y) or I(y**2), or "

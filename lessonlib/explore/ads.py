@@ -9,12 +9,11 @@ from lessonlib.explore.scales import across, span
 from lessonlib.formatting import format_fixed, format_number
 from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Slider, board
+lazy from lessonlib.models import fit_linear
 
 
 def forecast(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Choose an x, and compare the forecasts of a line and a parabola, with their intervals."""
-    from lessonlib.models import fit_linear
-
     points = Points.read(X, y, data.ads, rows=4)
     x, low, high = points.x, points.x.min(), points.x.max()
     if len(np.unique(x)) < 3:

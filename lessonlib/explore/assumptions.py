@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+lazy from scipy.special import stdtrit
 
 from lessonlib import maths
 from lessonlib.explore.faults import (
@@ -112,8 +113,6 @@ def _misses(assumption: str, severity: float, healthy: Array, newcomers: Array) 
 
     The true line drops out of every comparison, so only what is added to it is simulated.
     """
-    from scipy.special import stdtrit
-
     added, design = spoil(assumption, severity, healthy, _PLACE), maths.design_matrix(_PLACE)
     inverse = np.linalg.inv(design.T @ design)
     sums = added @ design

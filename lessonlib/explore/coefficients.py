@@ -1,9 +1,9 @@
 """The explorers of lesson 06."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from scipy.special import stdtrit
 
 from lessonlib import maths
 from lessonlib.explore.market import NOISE, TRUTH, draw_market, prices
@@ -14,9 +14,7 @@ from lessonlib.formatting import format_fixed, format_number
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Again, Dots, Explorer, Line, Marker, Scene, Shape, Slider, board
-
-if TYPE_CHECKING:
-    from lessonlib.models import LinearFit
+lazy from lessonlib.models import LinearFit, fit_linear
 
 MOST_SAMPLES, FAINT_LINES = 200, 40
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
@@ -78,10 +76,6 @@ def new_samples() -> Explorer:
 
 def bands() -> Explorer:
     """The confidence and prediction bands, against the rows, the noise and the level."""
-    from scipy.special import stdtrit
-
-    from lessonlib.models import fit_linear
-
     sizes, grid, probe = np.array(counts(4, 500)), np.linspace(2, 38, 49), 20
     # However many of these are taken, from the first on, they are evenly spread.
     areas = 10 + 20 * (np.arange(sizes[-1]) * _GOLDEN_RATIO % 1)
@@ -142,6 +136,6 @@ def bands() -> Explorer:
     )
 
 
-def _margins(fit: "LinearFit", at: float, level: float) -> list[float]:
+def _margins(fit: LinearFit, at: float, level: float) -> list[float]:
     intervals = fit.prediction_interval, fit.confidence_interval
     return [np.ptp(interval([at], level)) / 2 for interval in intervals]

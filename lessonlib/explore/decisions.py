@@ -12,14 +12,13 @@ from lessonlib.formatting import format_fixed
 from lessonlib.maths import Array
 from lessonlib.plots import style
 from lessonlib.widgets import Drag, Explorer, Line, Marker, Scene, Shape, Slider, Words, board
+lazy from lessonlib.models import fit_logistic
 
 _CELLS = [["TP", "FN"], ["FP", "TN"]]
 
 
 def threshold(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     """Fit half of the rows, then move the threshold and count hits and misses on the others."""
-    from lessonlib.models import fit_logistic
-
     observed = read_tumours(X, y, "mean radius", "mean texture", width=None)
     require_variety(observed, 10)
     features, labels, (no, yes) = observed.features.values, observed.y, class_names(observed)

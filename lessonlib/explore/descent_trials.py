@@ -70,7 +70,7 @@ class Trials:
 
     def line_ends(self, thetas: Array) -> Array:
         """The predictions of each θ at the smallest and largest x."""
-        return thetas @ self._end_rows.T
+        return np.asarray(thetas @ self._end_rows.T)
 
     def sentence(self, rate: float, steps: int, with_advice: bool) -> str:
         """Name the regime, say where descent ends, and say what would do better."""

@@ -1,7 +1,7 @@
 """Lesson 04's explorer of the learning rate."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -17,9 +17,7 @@ from lessonlib.explore.descent_trials import (
 from lessonlib.explore.inputs import OptionalData, Points
 from lessonlib.plots import style
 from lessonlib.widgets import Explorer, Line, Scene, Slider, Switch, Words
-
-if TYPE_CHECKING:
-    from lessonlib.explore.descent_learner import LearnersRun
+lazy from lessonlib.explore.descent_learner import LearnersRun
 
 
 def learning_rate(
@@ -90,9 +88,7 @@ def _scene(trials: Trials, points: Points, gradient: Callable[..., Any] | None) 
     return Scene(panels.map, move, alt=alt)
 
 
-def _learners_runs(gradient: Callable[..., Any], trials: Trials) -> "dict[float, LearnersRun]":
-    from lessonlib.explore.descent_learner import LearnersRun  # which loads the checker
-
+def _learners_runs(gradient: Callable[..., Any], trials: Trials) -> dict[float, LearnersRun]:
     return {rate: LearnersRun(gradient, trials, rate) for rate in trials.rates}
 
 

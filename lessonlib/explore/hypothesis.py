@@ -161,7 +161,7 @@ def _split(x: Array, seen: int, seed: int) -> list[np.ndarray]:
     return np.split(np.argsort(lots), [seen])
 
 
-def _sixty_houses() -> tuple["pd.Series[float]", "pd.Series[float]"]:
+def _sixty_houses() -> tuple[pd.Series[float], pd.Series[float]]:
     area = np.linspace(10, 30, 60)
     price = 80 + 18 * area + np.random.default_rng(1).normal(0, 35, len(area))
     return pd.Series(area, name="area (100 sq ft)"), pd.Series(price, name="price ($1,000)")

@@ -84,7 +84,7 @@ def _with_one_more(points: Points, x: float, y: float) -> tuple[Array, float, fl
     return bowl.minimum + pull * residual, leverage, distance, 1 - ss_res / ss_tot
 
 
-def _twenty_healthy() -> tuple["pd.Series[float]", "pd.Series[float]"]:
+def _twenty_healthy() -> tuple[pd.Series[float], pd.Series[float]]:
     x = np.linspace(1, 10, 20)
     y = 5 + 2 * x + np.random.default_rng(8).normal(0, 2, len(x))
     return pd.Series(x, name="x (no unit)"), pd.Series(y, name="y (no unit)")

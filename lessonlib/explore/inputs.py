@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,9 +17,7 @@ from lessonlib.explore.words import least_loss
 from lessonlib.maths import Array
 from lessonlib.maths.types import floats
 from lessonlib.plots.panel import shorten_ticks, unit_of
-
-if TYPE_CHECKING:
-    from lessonlib.data.inputs import Observations
+lazy from lessonlib.data.inputs import Observations, read_observations
 
 MOST_DOTS = 2000
 MOST_MARKS = 40  # sticks, squares and the like
@@ -33,11 +31,9 @@ def read(
     y: OptionalData,
     usual: Callable[[], tuple[Any, Any]],
     width: int | None = 1,
-    reader: "Callable[[Any, Any], Observations] | None" = None,
-) -> "Observations":
+    reader: Callable[[Any, Any], Observations] | None = None,
+) -> Observations:
     """The learner's data, or else the `usual`. It must have `width` features, if that is given."""
-    from lessonlib.data.inputs import read_observations  # which loads pandas
-
     if (X is None) != (y is None):
         raise ValueError("Pass both X and y, or neither to use the lesson's data.")
     observed = (reader or read_observations)(*(usual() if X is None else (X, y)))
@@ -51,7 +47,7 @@ def read(
     return observed
 
 
-def require_variety(observed: "Observations", rows: int) -> None:
+def require_variety(observed: Observations, rows: int) -> None:
     if len(observed.y) < rows:
         raise ValueError(f"This explorer needs at least {rows} rows, but has {len(observed.y)}.")
     if np.ptp(observed.y) == 0:
@@ -96,7 +92,7 @@ class Points:
     y_name: str
 
     @classmethod
-    def of(cls, observed: "Observations") -> Self:
+    def of(cls, observed: Observations) -> Self:
         (x,), (name,) = observed.features.values.T, observed.features.names
         return cls(x, observed.y, shorten(name), shorten(observed.target))
 
@@ -130,7 +126,7 @@ class Points:
         name = f"{self.x_name} {'+' if origin < 0 else '−'} {abs(origin):.12g}"
         return replace(self, x=self.x - origin, x_name=name)
 
-    def in_units(self, x_unit: float = 1, y_unit: float = 1) -> "Points":
+    def in_units(self, x_unit: float = 1, y_unit: float = 1) -> Points:
         """With x and y counted in these multiples of their own units."""
         names = _in_units(self.x_name, x_unit), _in_units(self.y_name, y_unit)
         return Points(self.x / x_unit, self.y / y_unit, *names)

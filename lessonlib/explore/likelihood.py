@@ -149,7 +149,7 @@ def _typical_miss(points: Points) -> float:
 def _times(log_ratio: float) -> str:
     digits = log_ratio / np.log(10)
     return (
-        format_fixed(10**digits, 2 * (digits < 1))
+        format_fixed(10**digits, 2 if digits < 1 else 0)
         if digits < 6
         else f"about {power_of_ten(digits)}"
     )

@@ -123,7 +123,7 @@ def _in_modest_units(points: Points) -> Points:
     return points.in_units(*10.0 ** np.floor(np.log10(2 * sizes)))
 
 
-def _thousand_houses() -> tuple["pd.Series[float]", "pd.Series[float]"]:
+def _thousand_houses() -> tuple[pd.Series[float], pd.Series[float]]:
     rng = np.random.default_rng(12)
     area = rng.uniform(1, 3, 1000)
     price = (80 + 180 * area + rng.normal(0, 40, len(area))) / 100

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
+lazy from sklearn.linear_model import lars_path
 
 from lessonlib import data, maths, plots
 from lessonlib.explore.parts import THIN, label
@@ -90,8 +91,6 @@ def penalty_path() -> Explorer:
 
 def _lasso_path(Z: Array, y: Array) -> Array:
     """The path is straight between the corners that LARS finds, so this is exact."""
-    from sklearn.linear_model import lars_path
-
     alphas, _, corners = lars_path(Z, y - y.mean(), method="lasso")
     lams = 2 * len(y) * alphas  # scikit-learn divides the sum of squares by 2n
     corners[np.abs(corners) < 1e-9] = 0  # a slope that has just left can keep some rounding noise

@@ -41,7 +41,7 @@ class _Pile:
         self.edges, self._gap = edges, 0.06 * (edges[1] - edges[0])
 
     def tally(self, values: ArrayLike) -> Array:
-        return np.histogram(values, self.edges)[0].astype(float)
+        return np.histogram(np.asarray(values), self.edges)[0].astype(float)
 
     def draw(self, bars: Shape, heights: Array, base: Array | float = 0) -> None:
         boxes = self.edges[:-1] + self._gap, self.edges[1:] - self._gap, base, base + heights
@@ -197,6 +197,7 @@ def stand_in() -> Explorer:
 
         houses, pile = board()
         draw_market(houses, "The one sample that we have", (8, 32), (100, 780))
+        truth: float
         if is_maximum:
             name, unit, truth, edges = "largest area", "100 sq ft", LARGEST, evenly(24, 30.5, 0.1)
             houses.axvline(LARGEST, **DASHED)

@@ -14,7 +14,7 @@ def pair(theta: ArrayLike) -> str:
 
 def parameters(theta: ArrayLike, bowl: Bowl) -> str:
     """θ as a pair. An entry that moves the predictions by next to nothing is shown as 0."""
-    effects = np.abs(theta) * bowl.column_sizes
+    effects = np.abs(np.asarray(theta)) * bowl.column_sizes
     return pair(np.where(effects < 1e-6 * bowl.target_spread, 0, theta))
 
 

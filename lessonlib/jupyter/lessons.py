@@ -131,14 +131,14 @@ def _history(copy: Path) -> tuple[str | None, str | None]:
         notebook = json.loads(copy.read_bytes())
         present, stamp = fingerprint(notebook), notebook["metadata"].get("lessonlib", {})
         return stamp.get("given"), present
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+    except OSError, ValueError, LookupError, TypeError, AttributeError:
         return None, None  # whatever it is, it is the learner's
 
 
 def _read_stamps(path: Path) -> dict[str, str]:
     try:
         return dict(json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return {}  # so every file that differs is kept
 
 

@@ -9,12 +9,12 @@ from lessonlib.maths.types import Array, floats, vector
 Rows = NDArray[np.int64]  # row numbers, counted from 0
 
 
-def resamples(n: int, count: int, rng: "np.random.Generator") -> Rows:
+def resamples(n: int, count: int, rng: np.random.Generator) -> Rows:
     """`count` draws of n rows from n, with replacement."""
     return rng.integers(n, size=(count, n))
 
 
-def group_resamples(groups: ArrayLike, count: int, rng: "np.random.Generator") -> list[Rows]:
+def group_resamples(groups: ArrayLike, count: int, rng: np.random.Generator) -> list[Rows]:
     """`count` draws of whole groups, with replacement. `groups` has a label for each row."""
     names, group_of_row = np.unique(np.asarray(groups), return_inverse=True)
     members = [np.flatnonzero(group_of_row == group) for group in range(len(names))]
@@ -22,7 +22,7 @@ def group_resamples(groups: ArrayLike, count: int, rng: "np.random.Generator") -
     return [np.concatenate([members[group] for group in drawn]) for drawn in draws]
 
 
-def shuffles(n: int, count: int, rng: "np.random.Generator") -> Rows:
+def shuffles(n: int, count: int, rng: np.random.Generator) -> Rows:
     """`count` random orders of n rows, each of which has every row once."""
     return rng.permuted(np.tile(np.arange(n), (count, 1)), axis=1)
 

@@ -1,11 +1,11 @@
 """The array type that the formulas work in."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Array: TypeAlias = NDArray[np.float64]
+type Array = NDArray[np.float64]
 
 
 def floats(values: ArrayLike) -> Array:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from scipy.stats import rankdata
 
 from lessonlib.maths import Array
 
@@ -62,7 +63,7 @@ class Confusion(NamedTuple):
         return self._right_of(self.confusion_matrix.sum(axis=0))
 
     def _right_of(self, totals: np.ndarray) -> Array:
-        return np.array([*map(_share, self.confusion_matrix.diagonal(), totals)])
+        return np.array([*map(_share, self.confusion_matrix.diagonal(), totals, strict=True)])
 
 
 def confuse(y: Array, P: Array, classes: tuple[Any, ...]) -> Confusion:
@@ -73,8 +74,6 @@ def confuse(y: Array, P: Array, classes: tuple[Any, ...]) -> Confusion:
 
 
 def classify(y: Array, p: Array) -> Classification:
-    from scipy.stats import rankdata
-
     counts = np.bincount((2 * y + (p >= THRESHOLD)).astype(int), minlength=4).tolist()
     ones = int(y.sum())
     # The AUC is the share of pairs, one row of each label, that are put in the right order.

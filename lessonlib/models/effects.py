@@ -84,7 +84,8 @@ class Effect:
         """Whether equal steps in it, or equal percentages, always go with the same change."""
         if in_log and self.grid[0] <= 0:
             return False
-        points = (np.geomspace if in_log else np.linspace)(self.grid[0], self.grid[-1], 12)
+        low, high = self.grid[0], self.grid[-1]
+        points = np.geomspace(low, high, 12) if in_log else np.linspace(low, high, 12)
         changes = self.changes(points)
         return bool(np.ptp(changes) <= 1e-4 * np.abs(changes).max())
 

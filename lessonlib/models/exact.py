@@ -25,7 +25,7 @@ def product(left: Array, right: Array, right_error: Array) -> Array:
     left_head = _leading_bits(left, _power_of_two_above(left, axis=1), bits)
     right_head = _leading_bits(right, 1.0, bits)
     small = (left - left_head) @ right_head + left @ (right - right_head + right_error)
-    return left_head @ right_head + small
+    return np.asarray(left_head @ right_head + small)
 
 
 def _power_of_two_above(values: Array, axis: int) -> Array:

@@ -105,7 +105,7 @@ class Fit(ABC):
     def _t_degrees(self) -> float: ...
 
     @property
-    def _table_index(self) -> "pd.Index[Any]":
+    def _table_index(self) -> pd.Index[Any]:
         return pd.Index(self.terms)
 
     @property

@@ -80,13 +80,13 @@ def read_labels(target: Column, formula: Formula) -> tuple[Any, ...]:
     return Encoding.of(str(name), target).levels
 
 
-def strays_from_two(counts: "pd.Series[int]") -> list[Any]:
+def strays_from_two(counts: pd.Series[int]) -> list[Any]:
     """The values after the commonest two, if they are in so few rows that two may be meant."""
     rest = counts.iloc[2:]
     return rest.index.tolist() if rest.sum() <= max(1, STRAY_SHARE * counts.sum()) else []
 
 
-def _possible_slips(counts: "pd.Series[int]") -> Iterator[Any]:
+def _possible_slips(counts: pd.Series[int]) -> Iterator[Any]:
     spellings = {label: str(label).strip().casefold() for label in counts.index}
     yield from counts.index[2:] if {*spellings.values()} <= _YES_OR_NO else strays_from_two(counts)
     for label, count in counts.items():
@@ -120,6 +120,6 @@ def _question(found: str, slips: list[Any], target: Column, formula: Formula) ->
     return UnclearLabels(" ".join(lines), tuple(slips), may_be_labels)
 
 
-def _listed(counts: "pd.Series[int]") -> str:
+def _listed(counts: pd.Series[int]) -> str:
     listed = [f"{str(value)[:40]}: {count:,}" for value, count in counts.head(MOST_LISTED).items()]
     return "; ".join([*listed, "…"] if len(counts) > MOST_LISTED else listed)

@@ -36,7 +36,7 @@ class LogisticFit(LabelFit):
         """A label for each new row: `classes[1]` where its probability reaches the threshold."""
         if not 0 <= threshold <= 1:
             raise ValueError(f"threshold must lie between 0 and 1, not {threshold!r}.")
-        return np.take(self.classes, self.predict_proba(X_new) >= threshold)
+        return np.asarray(np.take(self.classes, self.predict_proba(X_new) >= threshold))
 
     def confidence_interval(self, X_new: ArrayLike, level: float = 0.95) -> Array:
         """A (low, high) row for the probability at each new row, found on the scale of scores."""

@@ -118,7 +118,7 @@ def _fit_model(settings: Settings, rows: Rows) -> Model:
 
 
 def _fit_labels(
-    features: Columns, target: "pd.Series[Any]", settings: Settings, rows: Rows
+    features: Columns, target: pd.Series[Any], settings: Settings, rows: Rows
 ) -> LogisticFit | SoftmaxFit:
     formula, is_several = settings.formula, rows.has_several_labels
     is_transformed = not (formula.has_plain_target or formula.has_label_target)
@@ -139,7 +139,7 @@ def _fit_labels(
     return replace(fit, _observed=observed, _solution=fit._solution.for_columns_times(scales))
 
 
-def _transformed(target: "pd.Series[Any]", transform: Transform, name: str) -> "pd.Series[Any]":
+def _transformed(target: pd.Series[Any], transform: Transform, name: str) -> pd.Series[Any]:
     y = read_numbers(target, "y")[0]
     z = transform.forward(y)
     is_bad = ~np.isfinite(z) | ~np.isclose(transform.back(z), y, atol=1e-8 * np.abs(y).max())

@@ -29,10 +29,12 @@ class Objective(ABC):
         self._sizes, self._spread = np.sqrt(np.mean(self.design**2, axis=0)), spread
 
     def gradient(self, theta: Array, rows: Any) -> Array:
-        return self._gradient(self.design[rows], self.y[rows], theta) + 2 * self._penalties * theta
+        return np.asarray(
+            self._gradient(self.design[rows], self.y[rows], theta) + 2 * self._penalties * theta
+        )
 
     def losses(self, thetas: Array) -> Array:
-        return self._losses(thetas) + thetas**2 @ self._penalties
+        return np.asarray(self._losses(thetas) + thetas**2 @ self._penalties)
 
     def is_in_range(self, theta: Array) -> bool:
         """Whether the loss at θ is sure to fit in a float."""
@@ -77,7 +79,7 @@ class SquaredError(Objective):
 
     def _gradient(self, X: Array, y: Array, theta: Array) -> Array:
         # Not `maths.gradient`: checking its arguments again would add a third to each step.
-        return 2 / len(y) * (X.T @ (X @ theta - y))
+        return np.asarray(2 / len(y) * (X.T @ (X @ theta - y)))
 
     def _losses(self, thetas: Array) -> Array:
         return self._bowl.height(thetas)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
+lazy from scipy.special import fdtrc
 
 from lessonlib.data.formula import Formula
 from lessonlib.models.analysis import TableFit
@@ -260,16 +261,14 @@ def _clustered_errors(now: TableFit) -> list[Trial]:
     return [t for t in trials if _widening(now, t.result).max() > LEAST_WIDENING]
 
 
-def _are_bands(groups: "pd.Series[Any]", target: "pd.Series[Any]") -> bool:
+def _are_bands(groups: pd.Series[Any], target: pd.Series[Any]) -> bool:
     """Groups that were cut from the target itself are bound to have similar residuals."""
     in_order = pd.factorize(groups)[0][np.argsort(target.to_numpy(float))]
     return bool(np.count_nonzero(np.diff(in_order)) == in_order.max())
 
 
-def _likeness(residuals: np.ndarray, column: "pd.Series[Any]") -> float:
+def _likeness(residuals: np.ndarray, column: pd.Series[Any]) -> float:
     """The correlation of residuals within this column's groups, or 0 if it may be chance."""
-    from scipy.special import fdtrc
-
     is_words = pd.api.types.is_string_dtype(column) or isinstance(column.dtype, pd.CategoricalDtype)
     if not (is_words or column.dtype.kind in "iu") or column.hasnans:
         return 0

@@ -132,7 +132,7 @@ def _copies(table: pd.DataFrame, names: list[Hashable], settings: Settings) -> n
     return None
 
 
-def _codes(column: "pd.Series[str]") -> list[str]:
+def _codes(column: pd.Series[str]) -> list[str]:
     """Figures that were kept as text, such as 007. A fit would turn them back into numbers."""
     if not is_text(column):
         return []

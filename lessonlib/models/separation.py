@@ -1,6 +1,7 @@
 """The exact test for classes that planes divide, in which case no best fit exists."""
 
 import numpy as np
+lazy from scipy.optimize import linprog
 
 from lessonlib.data.inputs import Observations
 from lessonlib.maths import Array
@@ -48,8 +49,6 @@ def _sparsest_direction(x: Array, y: np.ndarray, count: int) -> Array:
     β has a row for each class but the first. A margin is a row's own score less another class's.
     Few margins decide this linear programme, so it takes in only those that an answer gets wrong.
     """
-    from scipy.optimize import linprog
-
     signs, shape = np.eye(count)[:, 1:], (count - 1, x.shape[1])
     rows = np.repeat(np.arange(len(y)), count - 1)
     own, rivals = y[rows], np.ravel((y[:, np.newaxis] + np.arange(1, count)) % count)

@@ -65,7 +65,7 @@ class SoftmaxFit(LabelFit):
         return one_hot(self._observed.y, len(self.classes))
 
     @property
-    def _table_index(self) -> "pd.Index[Any]":
+    def _table_index(self) -> pd.Index[Any]:
         pairs = [(label, term) for label in self.classes[1:] for term in self.terms]
         return pd.MultiIndex.from_tuples(pairs)
 
@@ -85,7 +85,7 @@ class SoftmaxFit(LabelFit):
 
     def _by_class(self, factor: Array) -> Array:
         """From rows of a factor over the terms, to those rows for each class in turn."""
-        return np.kron(np.eye(len(self.classes) - 1), factor) @ self._root
+        return np.asarray(np.kron(np.eye(len(self.classes) - 1), factor) @ self._root)
 
     def _wald_test(self, contrasts: Array) -> JointTest:
         """For every class at once."""
@@ -95,7 +95,7 @@ class SoftmaxFit(LabelFit):
 
 def fit_softmax(
     features: Columns,
-    target: "pd.Series[Any]",
+    target: pd.Series[Any],
     *,
     intercept: bool = True,
     ridge: float = 0,

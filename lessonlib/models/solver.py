@@ -53,7 +53,7 @@ class Solution:
             moved[0] -= self.centre @ by_column[1:]
         return moved
 
-    def for_columns_times(self, scales: Array) -> "Solution":
+    def for_columns_times(self, scales: Array) -> Solution:
         """The same plane, over columns that are so many times larger."""
         units = np.append(np.ones(int(self.has_intercept)), scales)
         coefficients, factor = ((each.T / units).T for each in (self.coefficients, self.factor))
@@ -63,7 +63,7 @@ class Solution:
         columns = np.empty((len(by_column), len(features)))
         columns[0] = 1
         np.subtract(features.T, self.centre[:, np.newaxis], out=columns[self.has_intercept :])
-        return by_column.T @ columns
+        return np.asarray(by_column.T @ columns)
 
 
 def row_blocks(rows: int, width: int, copies: int = 1) -> Iterator[slice]:

@@ -55,7 +55,7 @@ class Spread(NamedTuple):
 
 
 def estimate_spread(
-    features: Columns, target: "pd.Series[Any]", intercept: bool, places: list[int | None]
+    features: Columns, target: pd.Series[Any], intercept: bool, places: list[int | None]
 ) -> Spread:
     """Twice over, since a line that ignores the spread leaves the quiet rows large residuals."""
     pilot, own = fit_linear(features, target, intercept=intercept), features_of(features)

@@ -45,7 +45,7 @@ def in_time_order(
     return rows, TimeOrder("left", names[0]) if names else None
 
 
-def _times(table: pd.DataFrame) -> dict[Hashable, "pd.Series[Any]"]:
+def _times(table: pd.DataFrame) -> dict[Hashable, pd.Series[Any]]:
     """The columns of dates, or failing those, of numbered periods. The index counts as one."""
     columns = [*table.items(), (table.index.name or "the index", table.index.to_series())]
     times = [(name, column) for name, column in columns if _holds_dates(column)] or [
@@ -56,12 +56,12 @@ def _times(table: pd.DataFrame) -> dict[Hashable, "pd.Series[Any]"]:
     return {name: column.dropna() for name, column in times if column.nunique() > 1}
 
 
-def _holds_dates(column: "pd.Series[Any]") -> bool:
+def _holds_dates(column: pd.Series[Any]) -> bool:
     if is_text(column):  # as pandas reads them, and they sort as text
         first = column.head(100).dropna()
         return not first.empty and all(map(_ISO_DATE.match, first))
     return pd.api.types.infer_dtype(column) in {"datetime64", "datetime", "date", "period"}
 
 
-def _wraps_round(column: "pd.Series[Any]") -> bool:
+def _wraps_round(column: pd.Series[Any]) -> bool:
     return column.dtype.kind in "iuf" and bool(column.max() <= 53)

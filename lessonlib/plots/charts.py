@@ -1,24 +1,22 @@
 """Plain charts of computed values."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
+lazy import pandas as pd
 
 from lessonlib.maths.types import floats, vector
 from lessonlib.plots import style
 from lessonlib.plots.fits import next_line_styles
 from lessonlib.plots.panel import drawing, name_of
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 def curves(
     x: ArrayLike,
-    series: "Mapping[str, ArrayLike] | pd.DataFrame",
+    series: Mapping[str, ArrayLike] | pd.DataFrame,
     *,
     ax: Axes | None = None,
     **settings: Any,

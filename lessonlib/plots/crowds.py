@@ -31,7 +31,7 @@ def density(x: Array, r: Array, ax: Axes) -> None:
     cells = _cell(r, up) * CELLS[0] + _cell(x, across)
     counts = np.bincount(cells, minlength=CELLS[0] * CELLS[1])
     shaded = np.ma.masked_less_equal(counts, SPARSE).reshape(CELLS[::-1])
-    ax.pcolormesh(across, up, shaded, cmap=_SHADES, norm=PowerNorm(0.5, 0, counts.max()))
+    ax.pcolormesh(across, up, shaded, cmap=_SHADES, norm=PowerNorm(0.5, 0, int(counts.max())))
     is_lone = counts[cells] <= SPARSE
     ax.plot(x[is_lone], r[is_lone], "o", color=style.DATA, markersize=2.5, markeredgewidth=0)
     ax.use_sticky_edges = False

@@ -39,7 +39,7 @@ def scatter(
     return ax
 
 
-def next_line_styles(ax: Axes) -> "islice[dict[str, Any]]":
+def next_line_styles(ax: Axes) -> islice[dict[str, Any]]:
     """The line styles that this panel has not used yet."""
     earlier = sum(line.get_gid() == "series" for line in ax.lines)
     return islice(

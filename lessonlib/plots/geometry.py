@@ -1,6 +1,6 @@
 """Pictures in three dimensions."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,6 +8,7 @@ from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 from mpl_toolkits.mplot3d import Axes3D
 from numpy.typing import ArrayLike
+lazy import pandas as pd
 
 from lessonlib import maths
 from lessonlib.maths.types import floats, vector
@@ -15,16 +16,13 @@ from lessonlib.plots import style
 from lessonlib.plots.panel import Panel, drawing, name_of
 from lessonlib.plots.picture import new_figure
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 
 class _Panel3D(Axes3D, Panel):  # type: ignore[misc]  # mplot3d has no type hints
     pass
 
 
 def plane(
-    features: "pd.DataFrame", y: ArrayLike, theta: ArrayLike, *, ax: Any = None, **settings: Any
+    features: pd.DataFrame, y: ArrayLike, theta: ArrayLike, *, ax: Any = None, **settings: Any
 ) -> Axes:
     """Points over two features, each tied to the plane θ. `ax` must be three-dimensional."""
     if ax is None:

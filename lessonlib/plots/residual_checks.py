@@ -1,7 +1,7 @@
 """The plots that test a fit's assumptions."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,9 +12,7 @@ from lessonlib.maths.types import paired, vector
 from lessonlib.plots import crowds, style
 from lessonlib.plots.fits import dots, scatter
 from lessonlib.plots.panel import drawing, name_of, panels
-
-if TYPE_CHECKING:
-    from lessonlib.models import LinearFit
+lazy from lessonlib.models import LinearFit
 
 LATEST_ROWS = 260  # with more, single steps in time cannot be told apart
 
@@ -69,7 +67,7 @@ def influence(distances: ArrayLike, *, ax: Axes | None = None, **settings: Any) 
 
 
 def five_steps(
-    fit: "LinearFit", feature: ArrayLike, *, unit: str, title: str, time: ArrayLike | None = None
+    fit: LinearFit, feature: ArrayLike, *, unit: str, title: str, time: ArrayLike | None = None
 ) -> Axes:
     """The checks on a fit with one feature, in a figure of their own. Step 4 needs `time`."""
     r, distances = fit.residuals, fit.cooks_distance

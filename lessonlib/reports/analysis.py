@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from html import escape
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import Any, Literal, cast
 
 import numpy as np
 import pandas as pd
@@ -29,10 +29,9 @@ from lessonlib.reports.fit import LinearFit, LogisticFit, SoftmaxFit, described
 from lessonlib.reports.labels import LabelForecast, forecast_labels
 from lessonlib.reports.parts import Item, Shown, part_as_html, part_as_text
 from lessonlib.reports.remedies import describe_change, describe_outcome, what_remains, why_offered
-
-if TYPE_CHECKING:
-    from lessonlib.plots.panel import Panel
-    from lessonlib.plots.picture import Bundle
+lazy from lessonlib.plots.panel import Panel
+lazy from lessonlib.plots.picture import Bundle
+lazy from lessonlib.reports.effect_plots import draw_effects
 
 MOST_COEFFICIENTS_SHOWN = 40  # for several labels, each of which has a whole set
 
@@ -41,7 +40,7 @@ MOST_COEFFICIENTS_SHOWN = 40  # for several labels, each of which has a whole se
 class Remedy:
     """A change that has been tried, and helps."""
 
-    _analysis: "Analysis"
+    _analysis: Analysis
     _trial: Trial
 
     @property
@@ -54,7 +53,7 @@ class Remedy:
         outcome = describe_outcome(self._analysis._result, self._trial.result)
         return f"{why_offered(self._trial)} {outcome}".strip()
 
-    def apply(self) -> "Analysis":
+    def apply(self) -> Analysis:
         """A new analysis. The old one is left as it was."""
         return self._analysis._followed_by(self._trial.result)
 
@@ -66,7 +65,7 @@ class Analysis:
     """`new` is the case to forecast, with a value for every feature."""
 
     def __init__(
-        self, result: TableFit, given: Mapping[Any, Any], previous: "Analysis | None"
+        self, result: TableFit, given: Mapping[Any, Any], previous: Analysis | None
     ) -> None:
         self._result, self._previous = result, previous
         self._forecast_for(given)
@@ -182,24 +181,24 @@ class Analysis:
         """A cell that brings back this report, given `table`."""
         return self._code("table")
 
-    def at(self, new: Mapping[Any, Any]) -> "Analysis":
+    def at(self, new: Mapping[Any, Any]) -> Analysis:
         """The same, forecasting for these values. Any feature that is left out keeps its own."""
         is_stale = {name for name in self._given if new.keys() & self._result.made_from(name)}
         moved = copy(self)
         moved._forecast_for({k: v for k, v in self._given.items() if k not in is_stale} | dict(new))
         return moved
 
-    def revise(self, **changes: Any) -> "Analysis":
+    def revise(self, **changes: Any) -> Analysis:
         """A new analysis, one step on. The changes are keywords of `analyse`, such as `formula`."""
         return self._followed_by(self._result.changed(**changes))
 
-    def undo(self) -> "Analysis":
+    def undo(self) -> Analysis:
         """The analysis before the last remedy or revision."""
         if self._previous is None:
             raise ValueError("There is nothing to undo: no remedy or revision has been applied.")
         return self._previous.at(self._given_for(self._previous._result))
 
-    def _followed_by(self, result: TableFit) -> "Analysis":
+    def _followed_by(self, result: TableFit) -> Analysis:
         return Analysis(result, self._given_for(result), self)
 
     def _given_for(self, result: TableFit) -> dict[Hashable, Any]:
@@ -224,7 +223,7 @@ class Analysis:
         parts = self._findings(drawn=False) | self._advice() | self._scores() | self._prediction()
         return "\n\n".join(part_as_text(*part) for part in parts.items())
 
-    def _repr_mimebundle_(self, **_: Any) -> "Bundle":
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
         return {"text/html": self._as_html("table"), "text/plain": repr(self)}, {}
 
     def _as_html(self, source: str) -> str:
@@ -245,8 +244,6 @@ class Analysis:
         fitting = [table, *fit._notes(), *words.penalty_in_words(self._result)]
         fitting += words.effects_in_words(effects)
         if drawn:
-            from lessonlib.reports.effect_plots import draw_effects
-
             picture = cast("Panel", draw_effects(effects)[0])._repr_mimebundle_()[0]["text/html"]
             fitting.append(Shown("", picture))
         if isinstance(sorting := self.classification, Confusion):

@@ -117,7 +117,7 @@ def _time_order(rows: Rows) -> Iterator[str]:
             )
 
 
-def _nearly_two_valued(target: "pd.Series[Any]") -> Iterator[str]:
+def _nearly_two_valued(target: pd.Series[Any]) -> Iterator[str]:
     """A stray 2 among zeros and ones turns a logistic fit into a linear one."""
     if target.head(1000).nunique() > 5:
         return

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,9 +14,7 @@ from lessonlib.reports.analysis import Analysis
 from lessonlib.reports.effects import describe_test, format_estimate
 from lessonlib.reports.parts import Item, part_as_html, part_as_text
 from lessonlib.reports.remedies import trouble
-
-if TYPE_CHECKING:
-    from lessonlib.plots.picture import Bundle
+lazy from lessonlib.plots.picture import Bundle
 
 _TITLE = "The models, side by side"
 
@@ -45,7 +43,7 @@ class Comparison(SideBySide):
     def __repr__(self) -> str:
         return part_as_text(_TITLE, self._items())
 
-    def _repr_mimebundle_(self, **_: Any) -> "Bundle":
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
         return {"text/html": part_as_html(_TITLE, self._items()), "text/plain": repr(self)}, {}
 
     def _items(self) -> list[Item]:

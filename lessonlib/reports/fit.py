@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial, wraps
 from html import escape
-from typing import ParamSpec, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,8 +15,6 @@ from lessonlib.models.extrapolation import Extrapolation
 from lessonlib.models.fit import Fit
 from lessonlib.reports.effects import explain_term, format_estimate
 
-_Arguments = ParamSpec("_Arguments")
-_Described = TypeVar("_Described", bound="DescribedFit")
 FEW_GROUPS = 20
 
 
@@ -113,13 +110,13 @@ def _why_outside(found: Extrapolation) -> str:
     )
 
 
-def _returning(
-    kind: type[_Described], fitter: Callable[_Arguments, Fit]
-) -> Callable[_Arguments, _Described]:
+def _returning[**Arguments, Described: DescribedFit](
+    kind: type[Described], fitter: Callable[Arguments, Fit]
+) -> Callable[Arguments, Described]:
     """The fitter, with its own signature and help, but giving a fit that shows itself."""
 
     @wraps(fitter, assigned=("__name__", "__qualname__", "__doc__"))
-    def fit(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Described:
+    def fit(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Described:
         return kind(**vars(fitter(*arguments, **keywords)))
 
     return fit

@@ -443,7 +443,7 @@ def _problem(error: Exception) -> str:
     return part_as_html("✗ That did not work", [str(error), *getattr(error, "__notes__", ())])
 
 
-def _field(column: "pd.Series[Any]", value: Any) -> w.Widget:
+def _field(column: pd.Series[Any], value: Any) -> w.Widget:
     label = str(column.name).replace("$", r"\$")  # or two of them would enclose a formula
     styling = {
         "description": label,

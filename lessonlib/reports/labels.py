@@ -42,7 +42,7 @@ def forecast_labels(
     )
 
 
-def count_labels(target: "pd.Series[Any]") -> Iterator[str]:
+def count_labels(target: pd.Series[Any]) -> Iterator[str]:
     counts = target.value_counts(sort=False)
     listed = format_list([f"{label} ({count:,})" for label, count in counts.items()])
     yield (

@@ -22,7 +22,7 @@ class Explorer(ControlState):
         """The value of each control."""
         return self.film.values(self.position)
 
-    def set(self, **values: Any) -> "Explorer":
+    def set(self, **values: Any) -> Explorer:
         """Move switches to the given values, then sliders to their nearest stops."""
         controls, position = self.film.controls, list(self.position)
         if unknown := values.keys() - controls.keys():

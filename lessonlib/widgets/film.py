@@ -39,7 +39,7 @@ class Film:
                     "The other controls' values go to the scene's move function."
                 )
 
-    def with_stops_of(self, controls: Mapping[str, Control]) -> "Film":
+    def with_stops_of(self, controls: Mapping[str, Control]) -> Film:
         """A film whose sliders and buttons have other stops. It shares this one's scenes."""
         film = Film(controls, self.stage)
         film._scenes = self._scenes

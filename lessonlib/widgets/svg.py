@@ -82,7 +82,7 @@ class SvgRenderer(RendererBase):
                 self._add(gc, f'<path d="{d}" {styling} stroke-linecap="round"/>')
         else:
             shape = marker_path.cleaned(marker_trans, curves=True)
-            corners = centres[:, np.newaxis] + np.multiply(shape.vertices, (1, -1)) / DENSITY
+            corners = centres[:, np.newaxis] + np.asarray(shape.vertices) * (1, -1) / DENSITY
             self._add_outline(gc, corners, np.tile(np.asarray(shape.codes), len(centres)), rgbFace)
 
     def draw_text(

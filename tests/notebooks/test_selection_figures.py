@@ -21,7 +21,7 @@ def test_adding_species_to_flipper_and_sex():
         maths.aic(before, 3) - maths.aic(after, 5),
         maths.bic(before, 3, n) - maths.bic(after, 5, n),
     ]
-    assert (n, *map(round, ours, [2, 1, 1])) == (333, 75.22, 121.7, 114.1)
+    assert (n, *map(round, ours, [2, 1, 1], strict=True)) == (333, 75.22, 121.7, 114.1)
     one, other = (
         sm.OLS.from_formula(f"mass ~ flipper + sex{term}", birds).fit()
         for term in ("", " + species")

@@ -28,7 +28,7 @@ def run(function, arguments):
             if isinstance(value, tuple):
                 value = [np.squeeze(item) for item in value]
             return np.squeeze(np.array(value).astype(float, casting="same_kind"))
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             return value if not isinstance(value, np.ndarray) else value.tolist()
 
 
@@ -348,7 +348,7 @@ def false_statements(exercise, function, verdict, seed=0):
             unread = unread.replace(found[0], "")
             try:
                 is_true = test(case, *found.groups())
-            except (TypeError, ValueError, IndexError, AttributeError):  # it gave no such numbers
+            except TypeError, ValueError, IndexError, AttributeError:  # it gave no such numbers
                 is_true = False
             false += [] if is_true else [found[0]]
     return [*false, unread.strip()] if unread.strip() else false

@@ -104,7 +104,7 @@ def sheet_as_csv(content: bytes, wanted: str | int | None, notes: list[str]) -> 
         names = [n for number, n in enumerate(book.sheet_names, 1) if wanted in (None, n, number)]
         sources = {name: _xml(archive, name) for name in names}
         sheets = [book.get_sheet_by_name(name, **_MERGES) for name in sources]
-    except (BadZipFile, zlib.error, KeyError, SyntaxError, calamine.CalamineError):
+    except BadZipFile, zlib.error, KeyError, SyntaxError, calamine.CalamineError:
         raise ValueError("The file is damaged, locked, xls or ods: save it as xlsx.") from None
     if not sheets:
         raise ValueError(f"sheet must be one of {book.sheet_names}, or a number counted from 1.")

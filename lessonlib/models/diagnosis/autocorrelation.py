@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+lazy from scipy.stats import norm
 
 from lessonlib import maths
 from lessonlib.models.diagnosis.findings import THRESHOLDS, TOO_FEW_ROWS, Tested, Untested
@@ -54,8 +55,6 @@ def check_autocorrelation(model: Regression) -> Autocorrelation | Untested:
 
 def _durbin_watson_p_value(correlation: float, mean: float, model: Regression) -> float:
     """From the correlation's exact mean and variance under independent noise."""
-    from scipy.stats import norm
-
     padded, df = np.pad(model.basis, [(0, 0), (1, 1)]), model.df_resid
     neighbours = (padded[:, 2:] + padded[:, :-2]) / 2
     trace = (len(model.residuals) - 1) / 2 - 2 * np.sum(neighbours**2)

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy.interpolate import BSpline
 
 from lessonlib.data.inputs import Columns
 from lessonlib.maths import Array
@@ -44,8 +45,6 @@ class Feature:
 
     def spline(self, knots: int, degree: int = 3) -> Array:
         """A B-spline basis, one function in each row, with knots at evenly spaced quantiles."""
-        from scipy.interpolate import BSpline
-
         z = self.standardised
         edges = np.unique(np.quantile(z, np.linspace(0, 1, knots + 2)))
         pieces = BSpline.design_matrix(z, np.pad(edges, degree, "edge"), degree, extrapolate=True)

@@ -6,6 +6,9 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
+lazy from scipy.optimize import minimize
+lazy from scipy.special import ndtri
+lazy from scipy.stats import bartlett, chi2, pearsonr
 
 from lessonlib.maths import Array
 from lessonlib.models.diagnosis.features import FITTED, Feature, Rows, ranks_of, sample_of
@@ -101,8 +104,6 @@ def _normal_scores(r: Array) -> tuple[Array, Array]:
 
     Testing these keeps long tails from passing for a change in spread.
     """
-    from scipy.special import ndtri
-
     r = (r / np.abs(r).max()).round(9)  # rounding error must not break ties
     sizes = ndtri((1 + ranks_of(np.abs(r)) / (len(r) + 1)) / 2)
     signs = np.sign(r)
@@ -121,8 +122,6 @@ def _breusch_pagan(squares: Array, feature: Feature, rows: Rows) -> Iterator[Spr
 
     For one column it is a test of correlation. Ranks keep a far-off row from deciding it.
     """
-    from scipy.stats import pearsonr
-
     ranks = feature.ranks[rows]
     if np.ptp(ranks):
         r, p_value = map(float, pearsonr(ranks, squares))
@@ -136,8 +135,6 @@ def _breusch_pagan(squares: Array, feature: Feature, rows: Rows) -> Iterator[Spr
 
 def _bartlett(scores: Array, squares: Array, feature: Feature, rows: Rows) -> SpreadTest:
     """Unlike Breusch–Pagan, it allows for a small group's residuals mirroring one another."""
-    from scipy.stats import bartlett, chi2
-
     order = np.argsort(levels := feature.values[rows], kind="stable")
     groups = np.split(scores[order], np.flatnonzero(np.diff(levels[order])) + 1)
     # Studentising enlarged the residuals of small groups, which the test would do a second time.
@@ -173,8 +170,6 @@ def _sd_by_group(feature: Feature, sizes: Array, rows: Rows) -> Array:
 
 def _sd_by_curve(feature: Feature, sizes: Array, rows: Rows, knots: int) -> Array:
     """The log of the SD is a linear spline in the feature, fitted by Poisson's quasi-likelihood."""
-    from scipy.optimize import minimize
-
     pieces = feature.spline(knots, degree=1)
     sample = sample_of(len(sizes))
     # A fifth of an average row joins each piece, so that one with few rows cannot seem noiseless.

@@ -11,6 +11,9 @@ from itertools import combinations
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
+lazy from scipy.stats import chi2
+lazy from statsmodels.genmod.families import Binomial
+lazy from statsmodels.genmod.generalized_linear_model import GLM
 
 from lessonlib.maths import Array
 from lessonlib.maths.types import floats
@@ -308,10 +311,6 @@ def rests_on_one_row(test: TermTest, model: Regression) -> bool:
 
 def retest_by_likelihood(test: TermTest, model: Regression, labels: Array) -> TermTest:
     """For a logistic fit, where one surprising label can sway a test on Pearson's residuals."""
-    from scipy.stats import chi2
-    from statsmodels.genmod.families import Binomial
-    from statsmodels.genmod.generalized_linear_model import GLM
-
     new = model.orthogonalise(test.term.columns())
     designs = (basis / model.root_weights for basis in (model.basis, np.vstack([model.basis, new])))
     with warnings.catch_warnings():

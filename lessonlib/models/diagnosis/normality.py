@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+lazy from scipy import stats
 
 from lessonlib.maths import Array
 from lessonlib.models.diagnosis.findings import THRESHOLDS, Tested, Untested
@@ -24,8 +25,6 @@ class NonNormality(Tested):
 
 
 def check_normality(model: Regression) -> NonNormality | Untested:
-    from scipy import stats
-
     r = model.studentised / np.abs(model.studentised).max()
     if np.ptp(r) < 1e-6:
         return Untested("not judged", "equal residuals")

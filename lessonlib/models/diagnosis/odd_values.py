@@ -56,6 +56,8 @@ def find_codes(column: Array) -> list[Code]:
 def find_pile_up(target: Array) -> PileUp | None:
     values, counts = np.unique(target, return_counts=True)
     end = 0 if counts[0] >= counts[-1] else -1
-    if len(values) < FEWEST_VALUES or counts[end] < max(len(target) / 20, 5 * counts[1:-1].max()):
+    if len(values) < FEWEST_VALUES or counts[end] < max(
+        len(target) / 20, 5 * int(counts[1:-1].max())
+    ):
         return None
     return PileUp(float(values[end]), int(counts[end]))

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
+lazy from statsmodels.regression.linear_model import OLS
 
 from lessonlib.maths import Array
 from lessonlib.models.diagnosis.features import Rows
@@ -77,8 +78,6 @@ class Regression:
 
         By the Frisch–Waugh–Lovell theorem, it is enough to regress the residuals on them.
         """
-        from statsmodels.regression.linear_model import OLS
-
         model = OLS(self.residuals, directions.T, hasconst=False)
         model.df_model, model.df_resid = len(directions), self.df_resid - len(directions)
         result = model.fit()

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
+
+lazy from matplotlib.figure import Figure
 
 from lessonlib.models import LinearFit, LogisticFit
 from lessonlib.models.diagnosis import Diagnosis, examine
@@ -14,12 +16,9 @@ from lessonlib.reports.diagnosis.wording import (
     notes,
     word_outliers,
 )
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-    from lessonlib.plots.panel import Panel
-    from lessonlib.plots.picture import Bundle
+lazy from lessonlib.plots.panel import Panel
+lazy from lessonlib.plots.picture import Bundle
+lazy from lessonlib.reports.diagnosis.pictures import draw_steps
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,16 +42,14 @@ class Report(Diagnosis):
         """Remarks on ridge, weights, and a target that piles up at a limit."""
         return notes(self)
 
-    def figure(self) -> "Figure":
+    def figure(self) -> Figure:
         """The plots, drawn afresh. Outside a notebook, use `report.figure().savefig(path)`."""
-        from lessonlib.reports.diagnosis.pictures import draw_steps
-
         return cast("Figure", draw_steps(self)[0].figure)
 
     def __repr__(self) -> str:
         return as_text(self, self.has_remedies)
 
-    def _repr_mimebundle_(self, **_: Any) -> "Bundle":
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
         data, metadata = cast("Panel", self.figure().axes[0])._repr_mimebundle_()
         words = {
             "text/html": as_html(self, self.has_remedies, data["text/html"]),
