@@ -47,9 +47,8 @@ def panel_figure(panel, lines):
 
 def show(picture):
     frames, start = picture["frames"], picture["start"]
-    figures, marks = zip(
-        *map(panel_figure, picture["panels"], frames[start]["lines"], strict=True), strict=True
-    )
+    drawn = map(panel_figure, picture["panels"], frames[start]["lines"], strict=True)
+    figures, marks = zip(*drawn, strict=True)
     sentence = ipywidgets.HTML(frames[start]["sentence"])
 
     def update(change):

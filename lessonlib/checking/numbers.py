@@ -55,7 +55,7 @@ def agree(
 ) -> bool:
     if got is None or expected is None or got.shape != expected.shape:
         return False
-    return bool(entries_agree(got, expected, digits).all())
+    return bool(entries_agree(np.asarray(got), np.asarray(expected), digits).all())
 
 
 def are_same(one: Array | None, other: Array | None) -> bool:

@@ -54,7 +54,7 @@ def broken_assumption() -> Explorer:
             "",
             **view,
         )
-        third.set_xticks(_squeezed(ticks), [str(abs(tick)) for tick in ticks])
+        third.set_xticks(_squeezed(ticks.astype(float)), [str(abs(tick)) for tick in ticks])
         third.set_yticks(range(3), names)
         third.axvline(0, **STICK)
         promise = Line(

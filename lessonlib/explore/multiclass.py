@@ -99,7 +99,7 @@ def regions() -> Explorer:
         curve, now = Line(chart, "losses"), Marker(chart, "now")
         # The other two classes can split what is left in any proportion.
         rest = (1 - SURE) * maths.sigmoid(np.outer([1, -1], np.sinh(np.linspace(-4.5, 4.5, 41))))
-        sure_leads, wedge = np.log(SURE / rest), 100 * np.array([[1, 0, 0, 1], [0, 0, 1, 1]])
+        sure_leads, wedge = np.log(SURE / rest), 100.0 * np.array([[1, 0, 0, 1], [0, 0, 1, 1]])
 
         def move(step: int) -> str:
             stop = steps.index(step)

@@ -92,7 +92,7 @@ class Grid:
     def row(self, row: int | np.integer) -> list[str]:
         return self._cells(self.firsts[row] + np.arange(self.widths[row]))
 
-    def quote(self, row: int) -> str:
+    def quote(self, row: int | np.integer) -> str:
         return f"line {self.lines[row]} ({' | '.join(filter(None, self.row(row)))[:80]!r})"
 
     def leave_out(self, rows: np.ndarray, reason: str) -> None:

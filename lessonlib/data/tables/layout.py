@@ -123,7 +123,7 @@ def settle_totals(grid: Grid, columns: dict[str, np.ndarray], rows: np.ndarray, 
     cells = {name: cell for name, cell in cells.items() if not _TOTAL.fullmatch(cell)}  # a label
     adds_up = all(_is_sum(cell, columns[name][:end]) for name, cell in cells.items() if cell)
     # With no label, a sum of two terms may well be chance, as in 1, 2, 3. Zeros are no terms.
-    terms = max([0, *(np.sum(abs(columns[n][:end]) > 0) for n in cells if adds_up and cells[n])])
+    terms = np.max([0, *(np.sum(abs(columns[n][:end]) > 0) for n in cells if adds_up and cells[n])])
     rows = grid.rows[-1:] if terms > 2 and not len(rows) else rows
     is_plain = [*rows] == [grid.rows[-1]] and any(map(_TOTAL.fullmatch, last.values()))
     if len(rows) and not (drop or (is_plain and terms > 1 and all(cells.values()))):
