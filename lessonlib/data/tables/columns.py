@@ -116,8 +116,7 @@ class Column:
         return truths if self.is_missing.any() else truths.to_numpy(bool)
 
     def text(self) -> Any:
-        texts = pd.Series(np.where(self.is_missing, np.nan, self.cells), dtype="str")
-        return texts.array.take(self.codes)  # before pandas 3, pd.array would write NaN as "nan"
+        return pd.array(np.where(self.is_missing, np.nan, self.cells), "str").take(self.codes)
 
 
 def _read_dates(column: Column, given: str | None, first_year: int | None) -> Any:

@@ -13,7 +13,7 @@ from zipfile import BadZipFile, ZipFile
 
 import python_calamine as calamine
 from bs4 import UnicodeDammit
-from charset_normalizer import CharsetMatch, from_bytes
+lazy from charset_normalizer import CharsetMatch, from_bytes
 
 from lessonlib.formatting import format_list
 
@@ -29,8 +29,6 @@ _NOT_WESTERN = r"(?i)[\x80-\x9fðþýšžÿƒˆ†¤¦¨¬¯¶¸]|[¡-ÿ]{4}|[¡
 _NOT_WESTERN += r"|[a-zà-ÿ][^ -~à-ÿßœ’´–—·°²\xa0][a-zà-ÿ]|\w[^\Wm][¹³º¾¿]|[àìòù]\w|\bè\w|i[èæ]\b"
 _NOT_WESTERN += r"|õ(?!e)|œ(?![iu])|ñ(?![aeiouáéíóú])|ç(?![aouãõâàáéóúô])|[âê][bdjkrz]"
 _NOT_WESTERN += r"|[^\Waeiou][ëïîû]|[aeoáíúy][èøæ]|(?<!j)[èøæ][aeiouíá]"
-# Newer releases must be asked for merged cells; conda-forge's has no such argument.
-_MERGES = {"load_merged_cells": True} if hasattr(calamine, "MergedCellsNotLoaded") else {}
 _CELL = r' r="([A-Z]+)(\d+)"[^>]*'
 _FORMULA = r"(?<!t=.str.)>\s*<(?:\w+:)?f\b[^>]*(?:/>|>[^<]*<[^>]*>)\s*(?:<(?:\w+:)?v>([^<]*))?"
 
@@ -103,7 +101,7 @@ def sheet_as_csv(content: bytes, wanted: str | int | None, notes: list[str]) -> 
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         names = [n for number, n in enumerate(book.sheet_names, 1) if wanted in (None, n, number)]
         sources = {name: _xml(archive, name) for name in names}
-        sheets = [book.get_sheet_by_name(name, **_MERGES) for name in sources]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=True) for name in sources]
     except BadZipFile, zlib.error, KeyError, SyntaxError, calamine.CalamineError:
         raise ValueError("The file is damaged, locked, xls or ods: save it as xlsx.") from None
     if not sheets:
