@@ -25,7 +25,7 @@ CONTENDERS = {
     },
     "logistic": {
         "lessonlib": lambda X, ones_and_X, y: with_errors(ll.fit_logistic(X, y)),
-        "scikit-learn": lambda X, ones_and_X, y: LogisticRegression(C=np.inf).fit(X, y).coef_,
+        "scikit-learn": lambda X, ones_and_X, y: LogisticRegression(alpha=0).fit(X, y).coef_,
         "statsmodels": lambda X, ones_and_X, y: sm.Logit(y, ones_and_X).fit(disp=False).bse,
     },
 }

@@ -42,34 +42,42 @@ def use_hard(page, explorer, moves):
     cell.query_selector(".lessonlib-explorer").evaluate("el => el.classList.add('visited')")
 
 
-def measure(page, link, lesson):
+def measure(page, link, lesson, with_hard_use):
     lab.open_notebook(page, link, lesson.name)
     page.wait_for_timeout(2000)
     start = time.perf_counter()
     lab.run_all(page)
     results = {"Run All (s)": time.perf_counter() - start, "then (MB)": kernel_megabytes()}
-    lab.open_reveals(page)
-    count = lesson.read_text(encoding="utf-8").count('"ll.explore.')
-    for explorer in lab.explorers(page):
-        use_hard(page, explorer, -(-MOVES // count // 25) * 25)
-    results["after hard use (MB)"] = kernel_megabytes()
-    lab.choose(page, "Kernel", "Shut Down Kernel")
-    page.wait_for_timeout(1500)
+    if with_hard_use:
+        lab.open_reveals(page)
+        count = lesson.read_text(encoding="utf-8").count('"ll.explore.')
+        for explorer in lab.explorers(page):
+            use_hard(page, explorer, -(-MOVES // count // 25) * 25)
+        results["after hard use (MB)"] = kernel_megabytes()
+    lab.shut_down_kernels(link)
     return results
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("numbers", nargs="*", help="such as 04; by default, every lesson")
-    numbers = parser.parse_args().numbers
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--hard-use", action="store_true")
+    options = parser.parse_args()
+    numbers = options.numbers
     lessons = [path for path in our_course().notebooks if not numbers or path.name[:2] in numbers]
-    with (
-        TemporaryDirectory() as home,
-        lab.running_lab(Path(home), "--no-browser") as link,
-        lab.chromium_page() as page,
-    ):
-        results = {lesson.stem: measure(page, link, lesson) for lesson in lessons}
-    print(pd.DataFrame(results).T.round(1).to_string())
+    rows = []
+    for _ in range(options.rounds):
+        with (
+            TemporaryDirectory() as home,
+            lab.running_lab(Path(home), "--no-browser") as link,
+            lab.chromium_page() as page,
+        ):
+            rows += [
+                pd.Series(measure(page, link, each, options.hard_use), name=each.stem)
+                for each in lessons
+            ]
+    print(pd.DataFrame(rows).groupby(level=0).median().round(1).to_string())
 
 
 if __name__ == "__main__":

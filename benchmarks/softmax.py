@@ -30,7 +30,7 @@ def by_statsmodels(X, y):
 
 
 def by_scikit_learn(solver):
-    model = LogisticRegression(C=np.inf, solver=solver, max_iter=1000)
+    model = LogisticRegression(alpha=0, solver=solver, max_iter=1000)
     return lambda X, y: (model.fit(X, y).predict_proba(X), None)
 
 

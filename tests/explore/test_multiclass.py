@@ -73,7 +73,7 @@ def test_the_regions_settle_long_before_the_certainty():
 def test_calibration(boldness, verdict):
     explorer = ll.explore.calibration().set(boldness=boldness)
     frame, folds = explorer.frame(), PredefinedSplit(np.arange(len(y)) % 5)
-    model, x = LogisticRegression(C=1e12, tol=1e-10), ll.maths.standardise(sizes[:, 1:])
+    model, x = LogisticRegression(alpha=0, tol=1e-10), ll.maths.standardise(sizes[:, 1:])
     scores = cross_val_predict(model, x, y, cv=folds, method="decision_function")
     P = special.softmax(boldness * scores, axis=1)
     sure, is_right = P.max(axis=1), np.take(SPECIES, P.argmax(axis=1)) == y

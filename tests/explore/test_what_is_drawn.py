@@ -309,7 +309,7 @@ def test_threshold():
 def test_boundary():
     z, explorer = stats.zscore(two), explore.boundary()
     assert_allclose(*drawn(explorer.frame(), "boundary").T)  # it starts on the diagonal
-    frame, fit = explorer.set(step=300).frame(), LogisticRegression(C=1e9).fit(z, malignant)
+    frame, fit = explorer.set(step=300).frame(), LogisticRegression(alpha=0).fit(z, malignant)
     assert_allclose(
         line_of(frame, "boundary"),
         -np.r_[fit.intercept_, fit.coef_[0, 0]] / fit.coef_[0, 1],
@@ -373,10 +373,10 @@ def test_rounding_noise_is_shown_as_zero(name):
     explorer = getattr(explore, name)(x, 0.7 * x + [0.1, -0.1, -0.1, 0.1])
     if name == "gradient_arrow":
         explorer.set(intercept=0)
-    assert all("= (0, " in frame.sentence for frame in frames_along(explorer))
-    assert not any(
-        re.search(r"e−1\d(, [^ ]+)?\)", frame.sentence) for frame in frames_along(explorer)
-    )
+    sentences = [frame.sentence for frame in frames_along(explorer)]
+    # Past the limit, descent really does blow the noise up.
+    assert all("= (0, " in each for each in sentences if not each.startswith("Diverging"))
+    assert not any(re.search(r"e−1\d(, [^ ]+)?\)", each) for each in sentences)
 
 
 def test_what_the_lessons_say_was_to_be_seen():

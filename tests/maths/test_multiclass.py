@@ -23,7 +23,7 @@ X, Y = maths.design_matrix(maths.standardise(sizes)), maths.one_hot(birds.specie
 
 
 def unpenalised():
-    return LogisticRegression(C=1e12, tol=1e-10, max_iter=5000)
+    return LogisticRegression(alpha=0, tol=1e-10, max_iter=5000)
 
 
 @pytest.fixture(params=range(6))

@@ -45,9 +45,7 @@ def test_matches_statsmodels(seed, intercept):
 @given(st.integers(0, 1000), st.floats(0.01, 100), st.sampled_from([1, 100]))
 def test_ridge_matches_scikit_learn_and_claims_no_errors(seed, lam, strength):
     features, y = problem(seed, strength=strength)
-    model = LogisticRegression(C=1 / (2 * lam), solver="newton-cholesky", tol=1e-12).fit(
-        features, y
-    )
+    model = LogisticRegression(alpha=2 * lam, solver="newton-cholesky", tol=1e-12).fit(features, y)
     fit = ll.fit_logistic(features, y, ridge=lam)
     assert_allclose(fit.theta, [*model.intercept_, *model.coef_[0]], rtol=1e-6)
     assert np.isnan(fit.stderr).all()

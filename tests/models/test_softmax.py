@@ -71,7 +71,7 @@ def test_two_classes_give_logistic_regression():
 @pytest.mark.parametrize("ridge", [0.01, 1, 100])
 def test_a_penalty_agrees_with_scikit_learn(ridge):
     X, y = sample(3, strength=50)
-    theirs = LogisticRegression(C=1 / (2 * ridge), solver="newton-cg", tol=1e-10).fit(X, y)
+    theirs = LogisticRegression(alpha=2 * ridge, solver="newton-cg", tol=1e-10).fit(X, y)
     assert_allclose(fit(X, y, ridge=ridge).fitted, theirs.predict_proba(X), atol=1e-6)
 
 

@@ -62,7 +62,7 @@ def test_the_held_out_score_agrees_with_scikit_learn():
     assert score.baseline_accuracy == np.mean(test.species == shares.idxmax())
     sorting = score.classification
     assert_array_equal(sorting.confusion_matrix, metrics.confusion_matrix(test.species, guesses))
-    expected = metrics.precision_recall_fscore_support(test.species, guesses)[:2]
+    expected = metrics.precision_recall_fscore_support(test.species, guesses, average=None)[:2]
     assert_allclose([sorting.precision, sorting.recall], expected)
     assert "really Chinstrap 2 17 2 81%" in words(analysis)
 
@@ -96,7 +96,7 @@ def test_separated_labels_are_refused_and_a_penalty_is_the_way_on(table):
     with pytest.raises(ValueError, match=r"separated.*pass ridge=1"):
         ll.analyse(table, formula="species ~ .")
     analysis, X = ll.analyse(table, formula="species ~ .", ridge=1), table.drop(columns="species")
-    theirs = make_pipeline(StandardScaler(), LogisticRegression(C=0.5, tol=1e-10))
+    theirs = make_pipeline(StandardScaler(), LogisticRegression(alpha=2, tol=1e-10))
     P = theirs.fit(X, table.species).predict_proba(X)
     assert_allclose(analysis.fit.predict_proba(X), P if P.shape[1] > 2 else P[:, 1], atol=1e-5)
     assert analysis.held_out.accuracy > 0.9
@@ -185,7 +185,7 @@ def test_a_label_that_only_the_latest_rows_have_is_not_scored(place):
     analysis = ll.analyse(table.assign(day=pd.date_range("2024", periods=100)), "y", "x")
     score = analysis.held_out
     assert (score.tested, score.skipped, score.unseen_labels) == (15, 10, (late,))
-    P = LogisticRegression(C=1e12, tol=1e-10).fit(table[["x"]][:75], table.y[:75])
+    P = LogisticRegression(alpha=0, tol=1e-10).fit(table[["x"]][:75], table.y[:75])
     expected = metrics.log_loss(table.y[75:90], P.predict_proba(table[["x"]][75:90]))
     assert score.error == pytest.approx(expected, rel=1e-5)
     assert f"None of the rows that it was fitted to has {late}" in words(analysis)

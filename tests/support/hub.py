@@ -39,10 +39,11 @@ def running_hub(folder, course=""):
     homes = str(folder / "{username}")
     local = _LOCAL.format(*ports, password=PASSWORD, users=set(USERS), homes=homes)
     settings = SETTINGS.read_text("utf-8").replace('COURSE = ""', f"COURSE = {str(course)!r}")
-    (folder / SETTINGS.name).write_text(settings + local, "utf-8")
+    (state := folder / ".hub").mkdir()  # hidden, so that no report takes it for a learner
+    (state / SETTINGS.name).write_text(settings + local, "utf-8")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     command = sys.executable, "-m", "jupyterhub"
-    with lab.running(folder, *command, ready=r"(?<=now running at )\S+", PATH=path) as address:
+    with lab.running(state, *command, ready=r"(?<=now running at )\S+", PATH=path) as address:
         yield address
 
 
