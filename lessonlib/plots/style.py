@@ -34,6 +34,7 @@ DPI = 72
 _SETTINGS: dict[Any, Any] = {
     "font.family": "DejaVu Sans",  # ships with matplotlib
     "font.size": 12,
+    "text.hinting": "no_hinting",  # hinting is slow, and no help at double density
     "text.color": INK,
     "text.usetex": False,
     "figure.facecolor": "white",

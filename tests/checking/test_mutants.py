@@ -1,4 +1,9 @@
-"""Nothing that the checker says about a small edit to a solution is false."""
+"""Nothing that the checker says about a small edit to a solution is false.
+
+This tries a seeded sample of the edits, and `benchmarks.mutants` tries them all.
+"""
+
+from random import Random
 
 import numpy as np
 import pytest
@@ -15,9 +20,10 @@ FUNCTIONS = [name for name, exercise in tutor.exercises.items() if isinstance(ex
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_every_statement_about_every_mutant_is_borne_out(name):
+def test_every_statement_about_a_mutant_is_borne_out(name):
     exercise, named = tutor.exercises[name], 0
-    for mutant in mutants(exercise):
+    edits = mutants(exercise)
+    for mutant in Random(0).sample(edits, min(len(edits), 25)):
         function = mutant.function()
         verdict = judge(exercise, function)
         assert false_statements(exercise, function, verdict) == [], mutant.code

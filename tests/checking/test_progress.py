@@ -277,11 +277,12 @@ def test_drills_come_back_to_a_miss_until_it_is_put_right(folder, missed, answer
 @pytest.mark.parametrize("topic", tutor.recipes)
 def test_a_drill_can_be_solved_and_knows_its_mistakes(topic):
     assert set(tutor.recipes[topic].revisits) <= set(tutor.exercises)
+    own = kernel()  # whose record is short, since every check reads it
     for seed in range(25):
-        drill = ll.drill(topic, seed)
-        assert ll.check(drill, drill.exercise.answer).status == "correct"
+        drill = own.drill(topic, seed)
+        assert own.check(drill, drill.exercise.answer).status == "correct"
         assert drill.exercise.mistakes
         for mistake in drill.exercise.mistakes:
-            assert ll.check(drill, mistake.answer).mistake == mistake.name
+            assert own.check(drill, mistake.answer).mistake == mistake.name
     assert "answer = " in repr(ll.solution(drill))
     assert "Hint 1" in repr(ll.hint(drill))

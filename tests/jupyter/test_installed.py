@@ -22,23 +22,26 @@ def uv(*arguments):
     subprocess.run([UV, "--quiet", *map(str, arguments)], cwd=ROOT, check=True)
 
 
-def wheel(folder):
-    uv("build", "--out-dir", folder)  # by way of the source archive, which must be whole too
-    return next(folder.glob("*.whl"))
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is no git checkout")
+def test_a_git_url_installs_the_lessons_the_command_and_the_extension(tmp_path):
+    source, site = f"lessonlib @ git+{ROOT.as_uri()}", tmp_path / "site"
+    uv("pip", "install", "--no-compile-bytecode", "--no-deps", "--target", site, source)
+    assert (site / "etc/jupyter/jupyter_server_config.d/lessonlib.json").exists()
+    command = next(site.glob("bin/lessonlib*")), "copy", tmp_path / "lessons"
+    subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, check=True)
+    copies = {path.name for path in (tmp_path / "lessons").glob("*.ipynb")}
+    assert copies == {path.name for path in (site / "lessonlib/notebooks").glob("*.ipynb")}
+    assert "00_start_here.ipynb" in copies
 
 
-def git_url(folder):
-    if not (ROOT / ".git").exists():
-        pytest.skip("this is no git checkout")
-    return f"lessonlib @ git+{ROOT.as_uri()}"
-
-
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_it_opens_working_lessons_with_no_utf8_and_no_outside_request(
-    page, tmp_path, monkeypatch, source
+def test_a_wheel_opens_working_lessons_with_no_utf8_and_no_outside_request(
+    page, tmp_path, monkeypatch
 ):
+    uv("build", "--out-dir", tmp_path)  # by way of the source archive, which must be whole too
+    (wheel,) = tmp_path.glob("*.whl")
     uv("venv", "--python", sys.executable, tmp_path / "env")
-    uv("pip", "install", "--python", tmp_path / "env", source(tmp_path))
+    uv("pip", "install", "--no-compile-bytecode", "--python", tmp_path / "env", wheel)
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # so each module compiles once
     scripts = tmp_path / "env" / Path(sys.executable).parent.name
     for name, value in NO_UTF8.items():
         monkeypatch.setenv(name, value)

@@ -22,6 +22,11 @@ from lessonlib.jupyter.rerun import METADATA
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
 PLAIN_JUPYTERLAB = sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--port=0"
+# Even headless, Chromium would start a renderer for each of these in every window.
+_NO_TOOLBARS = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+    "InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
+)
 _LINK = r"http://127\.0\.0\.1:\d+/\S*\?token=\w+"
 
 
@@ -79,7 +84,7 @@ def shut_down_kernels(link):
 @contextmanager
 def chromium_page(height=900, **options):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[_NO_TOOLBARS])
         page = browser.new_page(viewport={"width": 1280, "height": height}, **options)
         page.set_default_timeout(60_000)
         yield page
