@@ -56,6 +56,12 @@ def clean(table):
     return table.to_csv(index=False).encode(), pd.read_csv
 
 
+def with_ids(table):
+    """Every row has a text of its own, which is the slowest kind of clean column."""
+    table["town"] = [f"C{number:07}x" for number in range(len(table))]
+    return clean(table)
+
+
 def quoted(table):
     """As R's write.csv saves it."""
     text = table.astype({"day": "str"}).to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC)
@@ -140,7 +146,7 @@ def main():
         return
     # A million rows of 300 columns are beyond the limit of 50 million cells.
     sizes = [(10**4, 5), (10**5, 5), (10**6, 5), (10**4, 300), (10**5, 300)]
-    cases = [(form, *size) for form in (clean, quoted, messy) for size in sizes]
+    cases = [(form, *size) for form in (clean, with_ids, quoted, messy) for size in sizes]
     print("| file | rows | columns | lessonlib ms | pandas ms | ratio |\n|---|--:|--:|--:|--:|--:|")
     for form, rows, columns in [*cases, (xlsx, 10**4, 5), (xlsx, 10**5, 5)]:
         if rows > options.most_rows:

@@ -3,7 +3,8 @@
 import io
 import re
 import warnings
-from itertools import zip_longest
+from collections.abc import Iterable
+from itertools import pairwise, zip_longest
 from typing import Any
 
 import numpy as np
@@ -84,13 +85,13 @@ class Grid:
             raise ValueError(f"A quotation mark on line {line} is not closed. Correct it.")
         return quotes
 
-    def _cells(self, places: np.ndarray) -> list[str]:
-        spans = zip(self.starts[places].tolist(), self.starts[places + 1].tolist(), strict=True)
+    def _cells(self, spans: Iterable[tuple[int, int]]) -> list[str]:
         cells = (self.content[start : stop - 1].decode().strip() for start, stop in spans)
         return [c[1:-1].replace('""', '"').strip() if c[:1] == '"' == c[-1] else c for c in cells]
 
     def row(self, row: int | np.integer) -> list[str]:
-        return self._cells(self.firsts[row] + np.arange(self.widths[row]))
+        starts = self.starts[self.firsts[row] :][: self.widths[row] + 1]
+        return self._cells(pairwise(starts.tolist()))
 
     def quote(self, row: int | np.integer) -> str:
         return f"line {self.lines[row]} ({' | '.join(filter(None, self.row(row)))[:80]!r})"
@@ -104,8 +105,9 @@ class Grid:
 
     def filled(self, rows: np.ndarray, column: int) -> list[str]:
         at = self.firsts[rows[self.widths[rows] > column]] + column
-        empty_size = np.where(self.data[self.starts[at]] == _QUOTE, len('"",'), len(","))
-        return [*filter(None, self._cells(at[self.starts[at + 1] - self.starts[at] > empty_size]))]
+        spans = np.column_stack([self.starts[at], self.starts[at + 1]])
+        empty_size = np.where(self.data[spans[:, 0]] == _QUOTE, len('"",'), len(","))
+        return [*filter(None, self._cells(spans[np.diff(spans)[:, 0] > empty_size].tolist()))]
 
     def columns(self, decimal: str | None, text: list[str], missing: set[str]) -> dict[str, Any]:
         """Each column as numbers or dates where pandas cannot misread it, or else as written."""

@@ -53,7 +53,7 @@ class Column:
             raise self.question(f"holds {kind}, but {self.quote(is_stray)}", *choices)
 
     def read(self, decimal: str | None, date_order: str | None, first_year: int | None) -> Any:
-        if len(self.cells) > 100 and not any(map(sp.is_value, self.cells[:100])):
+        if len(self.cells) > 100 and not any(map(sp.is_value, {*sp.shapes(self.cells[:100])})):
             return self.words()
         self.shape_of, self.shapes = pd.factorize(np.array(sp.shapes(self.cells), object))
         self.is_number, self.is_date = self.where(sp.decimal_marks), self.where(sp.split_date)
