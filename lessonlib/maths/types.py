@@ -1,7 +1,5 @@
 """The array type that the formulas work in."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -15,7 +13,8 @@ def floats(values: ArrayLike) -> Array:
 
 def vector(values: ArrayLike) -> Array:
     """Flatten a column: subtracted from a flat vector, it would broadcast to n × n."""
-    array = np.atleast_1d(floats(values).squeeze())
+    if (array := floats(values)).ndim != 1:
+        array = np.atleast_1d(array.squeeze())
     if array.ndim != 1:
         raise ValueError(f"Expected a vector, but got an array of shape {array.shape}.")
     return array
@@ -29,8 +28,8 @@ def vector_or_matrix(values: ArrayLike) -> Array:
 
 def paired(first: ArrayLike, second: ArrayLike) -> tuple[Array, Array]:
     """Two vectors that pair up by position. A single number pairs with every entry."""
-    labels: list[Any] = [getattr(values, "index", None) for values in (first, second)]
-    if all(hasattr(index, "equals") for index in labels) and not labels[0].equals(labels[1]):
+    ours, theirs = getattr(first, "index", ...), getattr(second, "index", ...)
+    if hasattr(ours, "equals") and hasattr(theirs, "equals") and not ours.equals(theirs):
         raise ValueError("The row labels of the two Series differ. Put their rows in one order.")
     a, b = vector(first), vector(second)
     if len(a) != len(b) and np.ndim(second) > 0:
