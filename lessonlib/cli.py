@@ -187,6 +187,9 @@ def verify(course: Course) -> None:
         print("✗" if faults else "✓", notebook.name)
         for fault in faults:
             print("  - " + fault.replace("\n", "\n    "))
+    handed_out = {*course.notebooks, *(course.folder / name for name in course.files())}
+    for notebook in sorted(set(course.folder.glob("*.ipynb")) - handed_out):
+        print(f"{notebook.name} is not listed in {FILE_NAME}, so learners will not get it.")
     if count:
         sys.exit(f"Faults to mend: {count}.")
     print(f"No faults in {course.title}.")

@@ -16,8 +16,9 @@ def course(tmp_path):
 def test_a_new_course_has_no_faults_and_is_never_overwritten(tmp_path, capsys):
     main(["new", str(folder := tmp_path / "Stats 101")])
     assert load_course(folder).name == "Stats-101"
+    (folder / "draft.ipynb").write_bytes((folder / NOTEBOOK).read_bytes())
     main(["verify", "--course", str(folder)])
-    assert f"✓ {NOTEBOOK}" in capsys.readouterr().out
+    assert f"✓ {NOTEBOOK}\ndraft.ipynb is not listed" in capsys.readouterr().out
     with pytest.raises(SystemExit, match="exists already"):
         main(["new", str(folder)])
 
