@@ -130,6 +130,11 @@ BIAS_VARIANCE = Number(
             27,
             "You took the predictions' standard deviation for their variance.",
         ),
+        Mistake(
+            "noise-not-squared", 17, "You took the noise's standard deviation for its variance."
+        ),
+        Mistake("no-variance", 25, "You left out how much the predictions vary between samples."),
+        Mistake("root-taken", np.sqrt(29), "That is the root of the expected squared error."),
     ],
 )
 

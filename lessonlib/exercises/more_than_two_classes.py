@@ -150,6 +150,11 @@ ADD_TO_EVERY_SCORE = Choice(
     ],
 )
 
+_DIVIDED = (
+    "You divided the scores by a number. That changes the gaps between them, and so the "
+    "probabilities."
+)
+
 SAFE_SOFTMAX = Function(
     "safe-softmax",
     solution="""
@@ -187,11 +192,15 @@ SAFE_SOFTMAX = Function(
             lambda z: np.exp(_lowered(z)) / np.exp(z).sum(axis=1, keepdims=True),
             "You moved the scores above the line, but not those in the total.",
         ),
+        Mistake("scaled-down", lambda z: softmax(z / z.max(axis=1, keepdims=True)), _DIVIDED),
         Mistake(
-            "scaled-down",
-            lambda z: softmax(z / z.max(axis=1, keepdims=True)),
-            "You divided the scores by a number. That changes the gaps between them, and so the "
-            "probabilities.",
+            "scaled-down", lambda z: _shares(np.exp(z / z.max(axis=1, keepdims=True))), _DIVIDED
+        ),
+        Mistake(
+            "clipped",
+            lambda z: softmax(np.clip(z, -700, 700)),
+            "You clipped the scores. That stops the overflow, but closes the gaps between those "
+            "that are beyond the limit.",
         ),
         *_AXIS_MISTAKES,
     ],
@@ -531,6 +540,11 @@ CLASS_RECALL = Number(
             "accuracy",
             [278 / 342, 15 / 68],
             "Your first figure is the accuracy. Precision looks at one column.",
+        ),
+        Mistake(
+            "per-cent",
+            [100 * 15 / 24, 100 * 15 / 68],
+            "Those are in per cent. Give each between 0 and 1.",
         ),
         Mistake(
             "other-table",

@@ -194,6 +194,11 @@ LOG_INTERVAL = Function(
     mistakes=[
         Mistake("still-logs", lambda z, m: (z - m, z + m), "Those ends are still logarithms."),
         Mistake(
+            "logged-again",
+            lambda z, m: (np.log(z - m), np.log(z + m)),
+            "You took logarithms of what are logarithms already. `np.exp` undoes them.",
+        ),
+        Mistake(
             "margin-still-a-log",
             lambda z, m: (np.exp(z) - m, np.exp(z) + m),
             "Your middle is in the target's units, but your margin is still on the scale of logs.",
