@@ -56,6 +56,6 @@ class Verdict:
 UNATTEMPTED = Verdict("unattempted", None, "Put your answer in place of the dots.")
 TOO_FEW_DIGITS = Diagnosis(
     "too-few-digits",
-    "That is right as far as it goes, but has too few digits to be sure. Give at least three "
+    "That may be the answer rounded, but has too few digits to be sure. Give at least three "
     "significant digits.",
 )

@@ -139,8 +139,10 @@ def text_levels(name: str, column: Column) -> tuple[Any, ...]:
     seen: dict[str, Any] = {}
     for level in column.unique():
         if (twin := seen.setdefault(str(level).strip().casefold(), level)) is not level:
+            first, second = (name_row(column.index, np.argmax(column == x)) for x in (twin, level))
             raise ValueError(
-                f"Column {name!r} has both {twin!r} and {level!r}. Use one spelling. "
+                f"Column {name!r} has both {twin!r} ({first}) and {level!r} ({second}). "
+                "Use one spelling. "
                 'If they really are different, say so with .astype("category").'
             )
     return tuple(seen[key] for key in sorted(seen))

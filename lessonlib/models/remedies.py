@@ -150,11 +150,13 @@ def _with_curve(now: TableFit, feature: Feature) -> Iterator[Formula]:
     powers = (f"I({base}**{power})" for power in (2, 3))
     if power := next((each for each in powers if each not in own), None):
         yield formula.with_terms([power])
+    distinct = len(np.unique(feature.values))
     if feature.values.min() >= 0 and not feature.is_date:
         for shape in f"log({x})", f"sqrt({x})":
-            yield formula.with_terms([shape])
+            if distinct > 3:  # through three values, any added curve gives the square's fit
+                yield formula.with_terms([shape])
             yield formula.with_terms([shape], own)
-    if len(np.unique(feature.values)) <= MOST_VALUES_AS_LEVELS and not feature.is_date:
+    if distinct <= MOST_VALUES_AS_LEVELS and not feature.is_date:
         yield formula.with_terms([f"C({x})"], own)
     steps = [term for term in own if ">" in term]
     for df in 4, 7, 12:

@@ -101,6 +101,8 @@ def choose_rows(table: pd.DataFrame, settings: Settings) -> Rows:
     codes = {name: values for name in formula.features if (values := _codes(rows[name]))}
     for name, values in codes.items():
         refuse_an_id(str(name), values, len(rows), "If it is a quantity, use pd.to_numeric.")
+    whole_numbers = [name for name in formula.categories if _is_whole(rows[name])]
+    rows = rows.astype(dict.fromkeys(whole_numbers, int))  # so that a level is 205, not 205.0
     rows = rows.astype(dict.fromkeys([*codes, *formula.categories], "category"))
     if settings.positive is not None:
         rows[formula.target] = against_the_rest(rows[formula.target], settings.positive)
@@ -130,6 +132,10 @@ def _copies(table: pd.DataFrame, names: list[Hashable], settings: Settings) -> n
     if copies is None or settings.repeats == "drop" or are_beyond_chance(table, names, copies):
         return copies
     return None
+
+
+def _is_whole(column: pd.Series[Any]) -> bool:
+    return column.dtype.kind == "f" and bool(((column % 1 == 0) & (column.abs() < 1e15)).all())
 
 
 def _codes(column: pd.Series[str]) -> list[str]:

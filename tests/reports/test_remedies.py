@@ -233,3 +233,14 @@ def test_where_the_first_remedy_leads_on_real_data():
     default = words(ll.analyse(real("Default"), "default", ["balance", "student"]))
     assert "finds 105 of the 333" in default
     assert "AUC is 0.9495" in default
+
+
+def test_a_code_with_three_values_is_offered_as_a_category_and_named_as_written():
+    rng = np.random.default_rng(0)
+    code = rng.choice([101.0, 205.0, 330.0], 200)
+    table = pd.DataFrame({"code": code, "y": 5 * (code == 205) + rng.normal(size=200)})
+    analysis = ll.analyse(table, "y", ["code"])
+    (as_category,) = (each for each in analysis.remedies if "a separate mean" in str(each))
+    mended = as_category.apply().at({"code": 205.0})
+    assert mended.fit.terms == ("intercept", "code = 205", "code = 330")
+    assert mended.forecast.value == pytest.approx(table.y[code == 205].mean())

@@ -177,7 +177,7 @@ for words, holds in {
     "Every entry of your result is out by the same amount": lambda g, r: same(
         g - g.flat[0], r - r.flat[0]
     ),
-    "That is right as far as it goes, but has too few digits to be sure": lambda g, r: all(
+    "That may be the answer rounded, but has too few digits to be sure": lambda g, r: all(
         any(a == round(b, k) for k in range(-3, 9)) for a, b in zip(g.flat, r.flat, strict=True)
     ),
 }.items():
