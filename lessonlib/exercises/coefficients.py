@@ -247,6 +247,11 @@ SLOPE_STDERR = Function(
             "Your s divides by n − 1. How many parameters does a line have?",
         ),
         Mistake(
+            "n-minus-three",
+            lambda x, r: _s(r, 3) / _sxx(x) ** 0.5,
+            "Your s divides by n − 3. In n − d − 1, d counts the features, and not the intercept.",
+        ),
+        Mistake(
             "variance",
             lambda x, r: _s(r) ** 2 / _sxx(x),
             "That is the slope's variance. A standard error is its square root.",

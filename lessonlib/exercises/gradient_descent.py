@@ -27,6 +27,14 @@ def _descend(
     return next(islice(path, steps, None))
 
 
+def _one_for_each_row(X: Array, y: Array, alpha: float, steps: int) -> Array:
+    """It must descend as well as crash, since the slip does no harm when X is square."""
+    theta = np.zeros(len(X))
+    for _ in range(steps):
+        theta = theta - alpha * 2 / len(y) * X.T @ (X @ theta - y)
+    return theta
+
+
 def _one_at_a_time(X: Array, y: Array, alpha: float, steps: int) -> Array:
     theta = np.zeros(X.shape[1])
     for j in list(range(len(theta))) * steps:
@@ -146,7 +154,7 @@ DESCENT = Function(
         ),
         Mistake(
             "theta-per-row",
-            lambda X, y, a, k: X @ np.zeros(len(X)),
+            _one_for_each_row,
             "θ needs one entry for each column of X. Yours has one for each row.",
         ),
     ],

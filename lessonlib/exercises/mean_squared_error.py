@@ -108,6 +108,11 @@ MSE_BY_HAND = Number(
             "One of your squares came out negative. In Python, write `(-1)**2`, with the brackets.",
         ),
         Mistake(
+            "squared-sum",
+            4**2 / 3,
+            "You added up the residuals, and then squared. Square each one first, or they cancel.",
+        ),
+        Mistake(
             "brackets", 1 + 25 / 3, "Only the last square was divided. Put brackets round the sum."
         ),
     ],
