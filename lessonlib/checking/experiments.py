@@ -66,16 +66,22 @@ def notebook_variables(exercise: Function, function: Answer) -> Diagnosis | None
             f"Your function takes {_listed(list(used))} from the notebook. Use its arguments "
             "alone, so that it works on other data."
         )
-        rewirings.append((Evidence(exercise, rewired), observed))
-    for mended, observed in rewirings:
+        cause = "".join(
+            f"`{name}` stands for the number of rows, which is `len({exercise.parameters[0]})`. "
+            for name, i in used.items()
+            if i == len(exercise.parameters)
+        )
+        diagnosis = Diagnosis("notebook-variable", observed, cause.strip())
+        rewirings.append((Evidence(exercise, rewired), diagnosis))
+    for mended, diagnosis in rewirings:
         if all(mended.passes()):
-            return Diagnosis("notebook-variable", observed)
-    for mended, observed in rewirings:
+            return diagnosis
+    for mended, diagnosis in rewirings:
         factor = mended.multiple_of(exercise.answer)
         is_multiple = factor is not None and not factor.size_text
         # A wrong stand-in often crashes, and so do some listed mistakes.
         if is_multiple or (mended.results(exercise.answer, most=1) and mended.listed_mistake()):
-            return Diagnosis("notebook-variable", f"{observed} Then check again.")
+            return diagnosis._replace(observed=f"{diagnosis.observed} Then check again.")
     return None
 
 

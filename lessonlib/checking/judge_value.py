@@ -12,6 +12,7 @@ from lessonlib.maths import Array
 from lessonlib.maths.types import floats
 
 # An answer in the wrong form says nothing about what the learner understands.
+PLAIN_NUMBER = "Write numbers as in `1500` or `2.5 * 4`, with no quotes, units or commas in them."
 WRONG_FORM = {"not-an-option", "not-numbers", "not-a-function", TOO_FEW_DIGITS.mistake}
 
 
@@ -30,7 +31,7 @@ def judge_number(exercise: Number, answer: Any) -> Verdict:
     got, expected = as_numbers(answer), floats(exercise.answer)
     if got is None:
         what = "a function" if callable(answer) else f"`{as_literal(answer)}`"
-        advice = " Leave out the quotes." if isinstance(answer, str) else ""
+        advice = f" {PLAIN_NUMBER}" if isinstance(answer, str) else ""
         return Verdict(
             "wrong", "not-numbers", f"This needs {describe_shape(expected)}, not {what}.{advice}"
         )
@@ -58,9 +59,10 @@ def _diagnoses(exercise: Number, got: Array, expected: Array) -> Iterator[Diagno
     if is_roundable and agree(got, expected, digits=1):
         yield TOO_FEW_DIGITS
     if got.shape != expected.shape:
-        yield Diagnosis(
-            "shape", f"This needs {describe_shape(expected)}, not {describe_shape(got)}."
-        )
+        observed = f"This needs {describe_shape(expected)}, not {describe_shape(got)}."
+        is_split = expected.ndim == 0 and got.shape == (2,) and all(n.is_integer() for n in got)
+        cause = "A comma, which starts a new number. Write 1,500 as `1500`, and 2,5 as `2.5`."
+        yield Diagnosis("shape", observed, cause if is_split else "")
     if not np.isfinite(got).all():
         yield Diagnosis("not-finite", "That holds NaN or infinity.", "A division by zero.")
     if got.ndim and agree(np.flip(got), expected):

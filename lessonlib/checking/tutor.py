@@ -82,8 +82,9 @@ class Tutor:
         """The name of every exercise, in course order."""
         return list(self.exercises)
 
-    def check(self, name: str | Drill, answer: Any = ...) -> VerdictWithCard:
+    def check(self, name: str | Drill, answer: Any = ..., *more: Any) -> VerdictWithCard:
         """Judge an answer to an exercise or a drill, and record how it went."""
+        answer = (answer, *more) if more else answer  # several numbers, without their brackets
         exercise = self.find(name)
         verdict, problem = judge(exercise, answer), None
         if verdict.status != "unattempted":

@@ -12,8 +12,9 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from lessonlib.checking import crashes
-from lessonlib.checking.exercise import Exercise, Function
+from lessonlib.checking.exercise import Exercise, Function, Number
 from lessonlib.checking.judge_function import listing
+from lessonlib.checking.judge_value import PLAIN_NUMBER
 from lessonlib.checking.verdicts import Verdict
 
 FILE = "your answer"  # not in angle brackets, for which a traceback would not show the line
@@ -50,7 +51,7 @@ def run(exercise: Exercise, text: str, namespace: dict[str, Any], printed: Print
         if isinstance(exercise, Function) and callable(answer) and "print" in text:
             _show_one_call(exercise, answer, printed)
     except (Exception, SystemExit, KeyboardInterrupt) as error:
-        return Typed(verdict=_crash(error))
+        return Typed(verdict=_crash(exercise, error))
     if answer is None:
         wanted = "your function" if isinstance(exercise, Function) else "your answer"
         return Typed(verdict=Verdict("unattempted", None, f"End with {wanted}, on its own line."))
@@ -113,7 +114,7 @@ def _show_one_call(exercise: Function, function: Callable[..., Any], printed: Pr
             printed.write(f"Called with\n{called}\nit printed\n{said.getvalue()}")
 
 
-def _crash(error: BaseException) -> Verdict:
+def _crash(exercise: Exercise, error: BaseException) -> Verdict:
     lines = [(f.lineno, f.line) for f in extract_tb(error.__traceback__) if f.filename == FILE]
     if isinstance(error, SyntaxError):
         lines.append((error.lineno, (error.text or "").strip()))
@@ -121,6 +122,8 @@ def _crash(error: BaseException) -> Verdict:
     place = "    line {}: {}\n".format(*lines[-1]) if lines else ""
     if isinstance(error, KeyboardInterrupt):
         return Verdict("error", "interrupted", f"{place}\n{STOPPED}".lstrip("\n"))
+    if isinstance(error, SyntaxError) and isinstance(exercise, Number):  # such as $451 or 49%
+        return Verdict("error", None, f"{place}    {crashes.summary(error)}\n\n{PLAIN_NUMBER}")
     guess = crashes.likely_cause(error)
     cause = f"\n\n{guess.message}" if guess else ""
     return Verdict("error", guess and guess.mistake, f"{place}    {crashes.summary(error)}{cause}")

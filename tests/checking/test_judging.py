@@ -130,6 +130,17 @@ def test_a_notebook_variable_is_pointed_out_beside_any_other_diagnosis():
     )
 
 
+def test_a_notebook_variable_that_counts_the_rows_is_given_its_replacement():
+    assert "`len(y)`" in ll.check("mse", lambda y, p: np.sum((y - p) ** 2) / n).message
+    assert "of rows" not in ll.check("mse", lambda y, p: np.mean((leftover - p) ** 2)).message
+
+
+def test_several_numbers_need_no_brackets():
+    assert ll.check("line-through-two", 65, 18.5)
+    assert ll.check("line-through-two", 18.5, 65).status == "wrong"
+    assert "Write 1,500 as `1500`" in ll.check("first-price", 7, 000).message
+
+
 def test_two_slips_at_once():
     verdict = ll.check("gradient", lambda X, y, t: 2 / len(t) * X.T @ (y - X @ t))
     assert verdict.mistake == "column-count"

@@ -238,7 +238,7 @@ BAD_DATA = [
         (text * 2 + text[:1], zero_one, "written as text")
         for text in (["$10", "$1,500"], ["5%", "7%"], ["2020-01-01", "2020-02-01"])
     ),
-    (["red", "Red ", "blue", "red", "blue"], zero_one, "both 'red' and 'Red '"),
+    (["red", "Red ", "blue", "red", "blue"], zero_one, "both 'red' .* and 'Red '"),
     (
         pd.DataFrame(np.eye(5)[:, :2], columns=["a", "a"]),
         zero_one,

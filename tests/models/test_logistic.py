@@ -108,7 +108,7 @@ def test_a_categorys_own_order_decides_the_positive_class():
         ([1] * 8, {}, "has only 1"),
         (["yes"] * 8, {}, "has only 'yes'"),
         (x8 / 7, {}, "two classes, but 'y' has 8"),
-        (["yes", "no", "Yes", "no"] * 2, {}, "both 'yes' and 'Yes'"),
+        (["yes", "no", "Yes", "no"] * 2, {}, "both 'yes' .* and 'Yes'"),
         (["yes", "no", None, "no"] * 2, {}, "missing value in row 2"),
         (labels, {"positive": "yes"}, "positive must be one of"),
     ],

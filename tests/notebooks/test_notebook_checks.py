@@ -1,11 +1,13 @@
 """The checks on the notebooks must themselves catch what they claim to."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import nbformat
 import pytest
+from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from lessonlib.authoring.prose import unsupported_figures
@@ -119,3 +121,9 @@ def test_saving_drops_our_widgets_and_no_others():
     pre_save_hook({"type": "notebook", "content": content})
     assert (list(ours["data"]), list(theirs["data"])) == (["image/png"], [WIDGET_VIEW, "image/png"])
     assert content["metadata"] == {"widgets": "their state"}
+
+
+def test_a_traceback_shows_the_learners_line_as_it_was_typed():
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell('int.absent(1, "a")')])
+    (error,) = NotebookClient(notebook, allow_errors=True).execute().cells[0].outputs
+    assert 'int.absent(1, "a")' in re.sub(r"\x1b\[[\d;]*m", "", "".join(error.traceback))

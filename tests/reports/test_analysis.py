@@ -154,7 +154,7 @@ def test_few_rows_still_get_a_fit_and_say_why_there_is_no_score():
         (
             survey.replace({"sex": {"male": "Yes", "female": "No"}}).fillna({"sex": "yes"}),
             {"target": "sex", "features": "mass"},
-            "both 'Yes' and 'yes'",
+            r"both 'Yes' \(row 0\) and 'yes' \(row 8\)",
         ),
         (
             survey.assign(gap=survey.depth[:2]),

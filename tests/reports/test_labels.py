@@ -123,7 +123,7 @@ def test_a_penalty_is_a_remedy_when_only_the_score_needs_it():
 @pytest.mark.parametrize(
     ("counts", "cause"),
     [
-        ({"yes": 50, "no": 50, "Yes": 30}, "both '[Yy]es' and '[Yy]es'"),
+        ({"yes": 50, "no": 50, "Yes": 30}, "both '[Yy]es' .* and '[Yy]es'"),
         ({"yes": 50, "no": 50, "no ": 30}, r"'no ?' \(row \d+\). Use one spelling"),
         ({"yes": 50, "no": 50, "yse": 8}, "'yse' may be a slip"),
         ({"yes": 50, "no": 50, "y": 40, "n": 30}, "'y' and 'n' may be slips"),
