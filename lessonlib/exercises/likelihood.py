@@ -89,6 +89,16 @@ LOG_DENSITY = Function(
             lambda r, s: -np.log(s * 2 * np.pi) - (r / s) ** 2 / 2,
             "The square root of 2π has gone missing.",
         ),
+        Mistake(
+            "exponent-sign",
+            lambda r, s: -np.log(s * _ROOT_TWO_PI) + (r / s) ** 2 / 2,
+            "Yours rises as the miss grows. The exponent keeps its minus sign.",
+        ),
+        Mistake(
+            "constant-sign",
+            lambda r, s: np.log(_ROOT_TWO_PI / s) - (r / s) ** 2 / 2,
+            "√(2π) is in the denominator with σ, so its logarithm is subtracted too.",
+        ),
     ],
     probe=probes.numbers((-6, 6), (1.3, 4)),
 )
@@ -142,6 +152,11 @@ LOG_LIKELIHOOD = Function(
             "constant-n-times-over",
             lambda r, s: -(len(r) ** 2) * np.log(s * _ROOT_TWO_PI) - r @ r / (2 * s**2),
             "Your constant is multiplied by n and also summed over the rows.",
+        ),
+        Mistake(
+            "product-of-logs",
+            lambda r, s: np.prod(-np.log(s * _ROOT_TWO_PI) - (r / s) ** 2 / 2),
+            "You multiplied the log densities. Densities multiply, so their logarithms add.",
         ),
     ],
     probe=lambda rng, n, p: (probes.distinct(rng, n, -7, 7), round(rng.uniform(2.2, 5), 1)),
@@ -298,6 +313,11 @@ SOFT_THRESHOLD = Function(
             "brackets",
             lambda xy, xx, lam: (xy - np.sign(xy) * lam / 2 / xx) * (abs(xy) > lam / 2),
             "Only the λ term is divided by Sxx. Put brackets round the top.",
+        ),
+        Mistake(
+            "cut-not-mirrored",
+            lambda xy, xx, lam: (xy - np.sign(xy - lam / 2) * lam / 2) / xx * (xy != lam / 2),
+            "Your negative case takes over the zero case. It needs Sxy below −λ/2, not λ/2.",
         ),
     ],
     probe=_either_side_of_the_cut,

@@ -67,6 +67,11 @@ BOUNDARY = Number(
         ),
         Mistake("upside-down", 0.8 / 12, "You divided the slope by the intercept."),
         Mistake("multiplied", 12 * 0.8, "You multiplied by the slope, where you need to divide."),
+        Mistake(
+            "still-centred",
+            15 + 14,
+            "You added the 14 from the explorer. This model takes the radius as it is.",
+        ),
     ],
 )
 
@@ -280,6 +285,11 @@ ODDS_TO_PROBABILITY = Number(
             sigmoid(np.log(0.25) + 3),
             "You added 3 to the log odds. Multiplying the odds adds its logarithm.",
         ),
+        Mistake(
+            "odds-upside-down",
+            12 / 13,
+            "You began from odds of 4 to 1, which are the odds against. Use p / (1 − p).",
+        ),
     ],
 )
 
@@ -345,6 +355,11 @@ PRECISION_RECALL = Number(
             "hits-over-errors",
             [1 / 3, 4],
             "You divided by the errors alone. Each divisor includes the true positives.",
+        ),
+        Mistake(
+            "recall-of-everyone",
+            [0.25, 0.04],
+            "Your recall divides by everyone. It looks only at those who are ill.",
         ),
     ],
 )

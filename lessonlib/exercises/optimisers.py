@@ -269,6 +269,11 @@ ADAM_DIRECTION = Function(
             lambda g: _adam(g, betas=(0.9, 0.99)),
             "Your β₂ is 0.99. The usual value has one more 9.",
         ),
+        Mistake(
+            "sums-for-averages",
+            lambda g: _adam(g) * np.sqrt(0.001) / 0.1,
+            "You added each gradient whole, as momentum does. Here it is scaled by 1 − β first.",
+        ),
     ],
     probe=lambda rng, n, p: (probes.distinct(rng, n, -5, 9),),
 )

@@ -116,6 +116,11 @@ R_SQUARED = Function(
             lambda y, p: maths.r_squared(y, p) ** 2,
             "You squared the result. Despite the name, the formula is complete without that.",
         ),
+        Mistake(
+            "squared-after-adding",
+            lambda y, p: 1 - np.sum(y - p) ** 2 / (len(y) * y.var()),
+            "You squared after adding up the residuals, when they had already cancelled.",
+        ),
     ],
     probe=_good_and_bad_predictions,
 )
@@ -123,8 +128,9 @@ R_SQUARED = Function(
 R_SQUARED_BY_HAND = Number(
     "r-squared-by-hand",
     solution="""
-        y, y_hat = np.array([2, 4, 9]), np.array([3, 5, 6])
-        left_over, total = np.sum((y - y_hat) ** 2), np.sum((y - 5) ** 2)
+        targets, predictions = np.array([2, 4, 9]), np.array([3, 5, 6])
+        left_over = np.sum((targets - predictions) ** 2)
+        total = np.sum((targets - 5) ** 2)
         answer = 1 - left_over / total
     """,
     explanation=(
@@ -218,6 +224,11 @@ ADJUSTED_R_SQUARED = Function(
             "brackets",
             lambda r, n, d: 1 - (1 - r) * (n - 1) / (n - d + 1),
             "Your divisor is n − d + 1. All d + 1 parameters are subtracted.",
+        ),
+        Mistake(
+            "brackets",
+            lambda r, n, d: 1 - (1 - r) * n - 1 / (n - d - 1),
+            "You multiplied by n alone. Put brackets round n − 1.",
         ),
     ],
     probe=lambda rng, n, p: (
