@@ -74,9 +74,12 @@ def forecast(X: OptionalData = None, y: OptionalData = None) -> Explorer:
             )
             lows, _, highs = np.array([f[:, stop] for f in forecasts.values()]).T
             where = "inside the data" if low <= x <= high else "an extrapolation"
-            clash = (
-                ", and the two intervals do not even overlap" if lows.max() > highs.min() else ""
-            )
+            clash = ""
+            if lows.max() > highs.min():
+                # A gap that rounding hides would make the figures seem to deny the words.
+                hidden = line[0] == curve[2] or curve[0] == line[2]
+                how = "have just parted" if hidden else "do not even overlap"
+                clash = f", and the two intervals {how}"
             return (
                 f"At {format_number(x, 6)}, the line forecasts {line[1]} ({line[0]} to {line[2]}) "
                 f"and the curve {curve[1]} ({curve[0]} to {curve[2]}). This is {where}{clash}."
