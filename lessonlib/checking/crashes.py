@@ -10,6 +10,11 @@ _CAUSES = [
     (r"for \^|bitwise_xor", "caret", "In Python a power is `**`, not `^`."),
     (r"name 'e' is not defined", "undefined-name", "Python has no `e`. For eˣ, write `np.exp(x)`."),
     (
+        r"name '(log|exp|sqrt|pi|mean|array|dot|ones|zeros)' is not defined",
+        "undefined-name",
+        "That name lives in numpy, so put `np.` in front of it.",
+    ),
+    (
         r"^(Name|UnboundLocal)Error",
         "undefined-name",
         "That name has no value here. Check its spelling.",

@@ -14,6 +14,9 @@ from lessonlib.checking.exercise import Function, is_labels
 from lessonlib.checking.numbers import agree, as_literal, as_numbers
 from lessonlib.checking.verdicts import UNATTEMPTED, Diagnosis, Verdict
 
+_USES_A_BLANK = Verdict(
+    "unattempted", None, "Your function uses something that still has its dots. Fill that in first."
+)
 # With any factor at all, a listed mistake would be blamed for its distant relations.
 _COMMON_FACTORS = {"−1", "1/2", "2", "n", "0.01"}
 _FEW_NUMBERS = 50  # in an argument that is to be worked through by hand
@@ -50,7 +53,8 @@ def _accepts(function: Answer, arguments: Arguments) -> bool:
 def _try_out(exercise: Function, function: Answer) -> Verdict:
     evidence = Evidence(exercise, function)
     if any(outcome.is_blank for outcome in evidence.on_probes):
-        return UNATTEMPTED
+        has_dots = ... in getattr(getattr(function, "__code__", None), "co_consts", [...])
+        return UNATTEMPTED if has_dots or not evidence.crash else _USES_A_BLANK
     if evidence.crash:
         # Labels may be floats or integers, and an answer need only work for one or the other.
         retried = Evidence(exercise, _on_integer_labels(function))

@@ -132,7 +132,23 @@ def test_a_notebook_variable_is_pointed_out_beside_any_other_diagnosis():
 
 def test_a_notebook_variable_that_counts_the_rows_is_given_its_replacement():
     assert "`len(y)`" in ll.check("mse", lambda y, p: np.sum((y - p) ** 2) / n).message
-    assert "of rows" not in ll.check("mse", lambda y, p: np.mean((leftover - p) ** 2)).message
+    verdict = ll.check("mse", lambda y, p: np.mean((leftover - p) ** 2))
+    assert "of rows" not in verdict.message
+
+
+def test_a_blank_is_told_from_an_answer_that_uses_one():
+    def my_sigmoid(z):
+        return ...
+
+    def my_gradient(X, y, theta):
+        return X.T @ (my_sigmoid(X @ theta) - y) / len(y)
+
+    assert "uses something that still has" in ll.check("logistic-gradient", my_gradient).message
+    assert "Put your answer" in ll.check("logistic-gradient", lambda X, y, t: ... - y).message
+
+
+def test_a_bare_numpy_name_is_sent_to_numpy():
+    assert "put `np.` in front" in ll.check("log-density", eval("lambda r, s: -log(s)")).message
 
 
 def test_several_numbers_need_no_brackets():
