@@ -55,13 +55,16 @@ def paint(figure: Figure, *layers: Iterable[Artist]) -> list[Image.Image]:
             for artist in layer:
                 figure.draw_artist(artist)
             size = canvas.get_width_height(physical=True)
-            images.append(Image.frombuffer("RGBA", size, canvas.buffer_rgba()).convert("RGB"))
+            images.append(Image.frombytes("RGB", size, canvas.buffer_rgba(), "raw", "RGBX"))
         return images
 
 
 def to_png(image: Image.Image) -> bytes:
     # A palette makes the file a third of the size, and is quicker to compress.
-    small = image.quantize(method=Image.Quantize.FASTOCTREE)
+    # One sample for each CSS pixel is enough to choose it, in a quarter of the time.
+    samples = image.resize([side // DENSITY for side in image.size], Image.Resampling.NEAREST)
+    inks = samples.quantize(method=Image.Quantize.FASTOCTREE)
+    small = image.quantize(palette=inks, dither=Image.Dither.NONE)
     # Quantising averages the white ground with the palest inks, which would tint it.
     palette = np.reshape(small.getpalette() or [], (-1, 3))
     palette[np.asarray(small)[0, 0]] = image.getpixel((0, 0))
