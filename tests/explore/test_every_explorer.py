@@ -15,7 +15,8 @@ from tests.support.pictures import (
     limits,
 )
 
-pytestmark = pytest.mark.filterwarnings("error")
+# nbclient leaves event loops open, which may be collected during any later test.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 EXPLORERS = {name: getattr(ll.explore, name) for name in ll.explore.__all__}
 TAKE_DATA = [name for name, make in EXPLORERS.items() if "X" in signature(make).parameters]

@@ -15,7 +15,8 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 import lessonlib as ll
 from lessonlib import maths
 
-pytestmark = pytest.mark.filterwarnings("error")
+# nbclient leaves event loops open, which may be collected during any later test.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 birds = ll.data.penguins()
 sizes = birds[["bill length (mm)", "flipper length (mm)"]].to_numpy()
