@@ -20,8 +20,7 @@ def picture(explorer):
 def assert_changes_the_picture(explorer, control, key):
     before = picture(explorer)
     control.press(key)
-    overlay = explorer.locator(".lessonlib-overlay").element_handle()
-    explorer.page.wait_for_function("([el, old]) => el.innerHTML !== old", arg=[overlay, before])
+    expect(explorer.locator(".lessonlib-overlay")).not_to_have_js_property("innerHTML", before)
     expect(explorer.locator(".lessonlib-behind, .lessonlib-error:visible")).to_have_count(0)
 
 

@@ -84,7 +84,8 @@ def shut_down_kernels(link):
 @contextmanager
 def chromium_page(height=900, **options):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[_NO_TOOLBARS])
+        flags = [_NO_TOOLBARS, "--disable-gpu"]  # an emulated one is slower than none
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
         page = browser.new_page(viewport={"width": 1280, "height": height}, **options)
         page.set_default_timeout(60_000)
         yield page
@@ -160,10 +161,13 @@ def scroll_to(page, selector):
     """The first match in the notebook. JupyterLab builds cells only as they come into view."""
     panel = page.locator(f"{NOTEBOOK} .jp-WindowedPanel-outer")
     target = page.locator(f"{NOTEBOOK} {selector}").first
-    for top in range(0, 30_000, 400):
+    for top in [*range(0, 30_000, 400)] * 2:  # on a busy machine, the first pass may be too quick
         if target.is_visible():
             break
-        panel.evaluate("(panel, top) => panel.scrollTo(0, top)", top)
+        if target.count():
+            target.evaluate("el => el.scrollIntoView({block: 'center'})")
+        else:
+            panel.evaluate("(panel, top) => panel.scrollTo(0, top)", top)
         page.wait_for_timeout(100)
     target.scroll_into_view_if_needed()
     return target
