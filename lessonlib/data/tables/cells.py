@@ -63,7 +63,7 @@ class Grid:
         require_within("cells", int(np.count_nonzero(is_end)))
         self.starts = np.flatnonzero(is_start)  # each cell's first byte
         breaks = np.append(-1, np.flatnonzero(is_end[newlines]))  # the newlines that end a row
-        bounds = np.append(0, np.searchsorted(self.starts, newlines[breaks[1:]] + 1))
+        bounds = np.append(0, np.flatnonzero(data.take(self.starts[1:] - 1) == _NEWLINE) + 1)
         is_gap = (data <= _SPACE) | (data == _QUOTE) | is_end  # a row of these alone is empty
         used = np.flatnonzero(~np.logical_and.reduceat(is_gap, self.starts[bounds[:-1]]))
         self.firsts, self.widths = bounds[used], np.diff(bounds)[used]  # in cells

@@ -103,9 +103,10 @@ def find_summaries(columns: list[np.ndarray]) -> np.ndarray:
     """Rows with a label such as "Total". Unless set aside, it would spoil a column of values."""
     is_summary = np.zeros(len(columns[0]), bool)
     for cells in (column for column in columns if column.dtype == object):
-        text = "\0".join(distinct := set(cells)).lower()  # one search for each stem in _SUMS
+        repeats = len({*cells[:200]}) < 100  # a set of a million different IDs is slow to make
+        text = "\0".join({*cells} if repeats else cells).lower()  # to search for stems of _SUMS
         if any(stem in text for stem in ("tota", "sum", "somme", "gesamt", "ergebnis")):
-            groups = [*filter(_SUBTOTAL.fullmatch, distinct)]
+            groups = [*filter(_SUBTOTAL.fullmatch, distinct := set(cells))]
             groups = groups if groups[1:] or cells[-1] in groups else []  # not one "Total Recall"
             is_summary |= pd.Index(cells).isin([*filter(_TOTAL.fullmatch, distinct), *groups])
         # A label that recurs is a category, and Max is a name unless it comes with a mean.
