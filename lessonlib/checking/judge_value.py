@@ -11,8 +11,8 @@ from lessonlib.checking.verdicts import TOO_FEW_DIGITS, Diagnosis, Verdict
 from lessonlib.maths import Array
 from lessonlib.maths.types import floats
 
-# An answer in the wrong form says nothing about what the learner understands.
 PLAIN_NUMBER = "Write numbers as in `1500` or `2.5 * 4`, with no quotes, units or commas in them."
+# An answer in the wrong form says nothing about what the learner understands.
 WRONG_FORM = {"not-an-option", "not-numbers", "not-a-function", TOO_FEW_DIGITS.mistake}
 
 

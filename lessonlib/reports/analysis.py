@@ -244,7 +244,7 @@ class Analysis:
         fitting = [table, *fit._notes(), *words.penalty_in_words(self._result)]
         fitting += words.effects_in_words(effects)
         if drawn:
-            picture = cast("Panel", draw_effects(effects)[0])._repr_mimebundle_()[0]["text/html"]
+            picture = cast(Panel, draw_effects(effects)[0])._repr_mimebundle_()[0]["text/html"]
             fitting.append(Shown("", picture))
         if isinstance(sorting := self.classification, Confusion):
             counts = sorting.confusion_matrix

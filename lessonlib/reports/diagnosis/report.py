@@ -44,13 +44,13 @@ class Report(Diagnosis):
 
     def figure(self) -> Figure:
         """The plots, drawn afresh. Outside a notebook, use `report.figure().savefig(path)`."""
-        return cast("Figure", draw_steps(self)[0].figure)
+        return cast(Figure, draw_steps(self)[0].figure)
 
     def __repr__(self) -> str:
         return as_text(self, self.has_remedies)
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        data, metadata = cast("Panel", self.figure().axes[0])._repr_mimebundle_()
+        data, metadata = cast(Panel, self.figure().axes[0])._repr_mimebundle_()
         words = {
             "text/html": as_html(self, self.has_remedies, data["text/html"]),
             "text/plain": repr(self),
