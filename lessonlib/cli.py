@@ -123,7 +123,8 @@ def start(arguments: list[str], course: Course) -> None:
         sys.exit('Name the folder by itself after "start", and not in an option.')
     if len(folders) > 1:
         sys.exit(f"Expected one folder but got {folders}. Put quotes around a name with spaces.")
-    lab.serve(copy(folders[0] if folders else None, course), course.notebooks[0].name, options)
+    folder = copy(folders[0] if folders else None, course)
+    lab.serve(folder, lessons.last_run(course, folder), options)
 
 
 def copy(folder: str | None, course: Course) -> Path:

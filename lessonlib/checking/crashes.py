@@ -34,6 +34,12 @@ _CAUSES = [
         "not-called",
         "A function is used as if it were its result. Put `()` after its name to call it.",
     ),
+    (
+        r"integer scalar arrays can be converted|cannot be interpreted as an integer",
+        "not-a-whole-number",
+        "A whole number belongs there, such as a count, an index or an axis. The second argument "
+        "of `np.max` is an axis: to compare entry by entry, use `np.maximum`.",
+    ),
     (r"as a data type", "shape-argument", "A shape is one argument: write `((rows, columns))`."),
     (
         r"values to unpack|tuple index out of range|too many indices|axis \d is out of bounds",

@@ -21,8 +21,8 @@ def read_options(arguments: list[str]) -> tuple[Config, list[str]]:
     return loader.load_config(), loader.extra_args
 
 
-def serve(folder: Path, first_lesson: str, options: list[str]) -> None:
-    """Run JupyterLab in `folder` until it is stopped.
+def serve(folder: Path, lesson: str, options: list[str]) -> None:
+    """Run JupyterLab in `folder`, open at `lesson`, until it is stopped.
 
     No configuration file can open the server to others. Only the learner's own `options` can.
     """
@@ -34,7 +34,7 @@ def serve(folder: Path, first_lesson: str, options: list[str]) -> None:
         "IdentityProvider.token": token,
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",  # the usual one asks a package registry for a list
-        "LabApp.default_url": f"/lab/tree/{first_lesson}",
+        "LabApp.default_url": f"/lab/tree/{lesson}",
         "LabApp.app_settings_dir": Path(__file__).with_name("settings"),
     }
     # Jupyter takes several of these under more than one class, so compare the setting's name alone.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from lessonlib.jupyter.links import linked
 
 # The fingerprints of the other files as given, since only a notebook can carry its own.
 STAMPS = ".lessonlib-given.json"
+_RUN_CELL = re.compile(rb'"execution_count": *\d')
 
 
 @dataclass
@@ -68,6 +70,13 @@ def update_files(course: Course, folder: Path) -> Changes:
             stamps[name.as_posix()] = latest
             replace_file(folder / STAMPS, json.dumps(stamps, indent=1).encode())
     return changes
+
+
+def last_run(course: Course, folder: Path) -> str:
+    """The name of the lesson that was last saved with a cell run, or else of the first."""
+    copies = [folder / lesson.name for lesson in course.notebooks]
+    begun = [copy for copy in copies if copy.is_file() and _RUN_CELL.search(copy.read_bytes())]
+    return max(begun, key=lambda copy: copy.stat().st_mtime, default=copies[0]).name
 
 
 @contextmanager

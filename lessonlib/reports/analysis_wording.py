@@ -13,6 +13,7 @@ from lessonlib.models.classification import THRESHOLD, Classification, Confusion
 from lessonlib.models.effects import Effect
 from lessonlib.models.labels import FEW_OF_A_LABEL, strays_from_two
 from lessonlib.models.rows import Rows
+from lessonlib.models.time_order import find_dates
 from lessonlib.reports.analysis_code import plain_value
 from lessonlib.reports.diagnosis.wording import PLAIN_NAMES
 from lessonlib.reports.effects import (
@@ -79,6 +80,14 @@ def notes_on_rows(result: TableFit) -> Iterator[str]:
             f"The rows have dates, in {rows.dated_by}, so they are taken in time order, and the "
             "model is tested on the latest. If the dates are not when the rows arose, pass "
             "ordered=False."
+        )
+    elif (
+        result.settings.ordered is None
+        and (name := find_dates(result.table, [*result.table])) is not None
+    ):
+        yield (
+            f"{name} holds dates, but the rows are not in its order, so the model is not tested on "
+            f"the latest. If it is to forecast, sort the table by {name} first."
         )
     yield from _time_order(rows)
     for name in rows.text_codes:

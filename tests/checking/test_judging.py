@@ -147,6 +147,10 @@ def test_a_blank_is_told_from_an_answer_that_uses_one():
     assert "Put your answer" in ll.check("logistic-gradient", lambda X, y, t: ... - y).message
 
 
+def test_an_array_in_the_place_of_an_axis_is_explained():
+    assert "use `np.maximum`" in ll.check("hinge", lambda x, knot: np.max(0, x - knot)).message
+
+
 def test_a_bare_numpy_name_is_sent_to_numpy():
     assert "put `np.` in front" in ll.check("log-density", eval("lambda r, s: -log(s)")).message
 

@@ -61,6 +61,16 @@ def test_a_bad_folder_gets_a_plain_message(served, tmp_path, arguments, message)
     assert served == []
 
 
+def test_it_comes_back_to_the_lesson_that_was_last_run(served, tmp_path):
+    main(["start", "lessons"])
+    for when, name in [(1000, NAMES[6]), (2000, NAMES[3])]:  # long before the unrun ones were made
+        copy = tmp_path / "lessons" / name
+        copy.write_text(copy.read_text().replace('"execution_count": null', '"execution_count": 1'))
+        os.utime(copy, (when, when))
+    main(["start", "lessons"])
+    assert [lesson for _, lesson, _ in served] == [NAMES[0], NAMES[3]]
+
+
 def test_a_read_only_folder_gets_a_plain_message(served, monkeypatch):
     def refuse(*_, **__):  # permissions alone would not stop root
         raise PermissionError(errno.EACCES, "Permission denied")

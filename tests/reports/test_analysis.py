@@ -263,3 +263,15 @@ def test_every_level_in_an_effect_plot_is_named(levels, drawn):
     assert [label.get_text() for label in ax.get_xticklabels()] == [f"shop {k:02}" for k in kept]
     assert_allclose(ax.lines[0].get_xydata(), np.c_[ax.get_xticks(), kept], atol=1e-9)
     assert ("20 commonest of 30" in ax.get_xlabel()) == (levels > drawn)
+
+
+def test_dates_that_are_out_of_order_and_unused_are_pointed_out():
+    rng = np.random.default_rng(0)
+    weeks = np.tile(pd.date_range("2025-01-06", periods=20, freq="7D"), 3)  # shop by shop
+    table = pd.DataFrame({"week": weeks, "x": rng.normal(size=60), "y": rng.normal(size=60)})
+    advice = "sort the table by week"
+    assert advice in words(ll.analyse(table, "y", ["x"]))
+    assert advice not in words(ll.analyse(table, "y", ["x"], ordered=False))
+    followed_advice = words(ll.analyse(table.sort_values("week"), "y", ["x"]))
+    assert "is tested on the latest" in followed_advice
+    assert advice not in followed_advice

@@ -1,16 +1,13 @@
 """A real JupyterHub on loopback, with the documented settings. The benchmarks use this too."""
 
 import os
-import shutil
 import socket
 import sys
 from contextlib import ExitStack, contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 
 from tests.support import lab
 
-IS_INSTALLED = bool(find_spec("jupyterhub") and shutil.which("configurable-http-proxy"))
 USERS, PASSWORD = ("first", "second"), "only for this test"
 SETTINGS = Path(__file__).parents[2] / "docs/jupyterhub_config.py"
 

@@ -1,12 +1,7 @@
-import pytest
 from playwright.sync_api import expect
 
 import lessonlib as ll
 from tests.support import courses, hub, lab
-
-pytestmark = pytest.mark.skipif(
-    not hub.IS_INSTALLED, reason="needs jupyterhub and configurable-http-proxy"
-)
 
 
 def test_two_learners_have_working_sliders_and_their_own_progress_in_the_report(page, tmp_path):
