@@ -75,10 +75,10 @@ def _fault(gaps: Array) -> str:
     left, right = ("high" if gap > 0 else "low" for gap in gaps)
     if np.abs(gaps).min() < 0.2 * np.abs(gaps).max():
         side, fault = ("left", left) if abs(gaps[0]) > abs(gaps[1]) else ("right", right)
-        return f"Yours is too {fault} on the {side}."
+        return f"Compared with that, yours is too {fault} on the {side}."
     if left == right:
-        return f"Yours is too {left} from end to end."
-    return f"Yours is too {left} on the left and too {right} on the right."
+        return f"Compared with that, yours is too {left} from end to end."
+    return f"Compared with that, yours is too {left} on the left and too {right} on the right."
 
 
 def polynomial_degree(X: OptionalData = None, y: OptionalData = None) -> Explorer:
