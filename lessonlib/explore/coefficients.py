@@ -17,6 +17,7 @@ from lessonlib.widgets import Again, Dots, Explorer, Line, Marker, Scene, Shape,
 lazy from lessonlib.models import LinearFit, fit_linear
 
 MOST_SAMPLES, FAINT_LINES = 200, 40
+_TYPICAL = 58  # a seed whose first set has close to the true spread, at 12 houses and at 48
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
@@ -27,7 +28,7 @@ def new_samples() -> Explorer:
     def stage() -> Scene:
         left, right = board()
         draw_market(left, "Each sample has its own line", (8, 32), (100, 780))
-        view = {"xlim": edges[[0, -1]], "ylim": (0, 55), "xticks": range(8, 29, 5)}
+        view = {"xlim": edges[[0, -1]], "ylim": (0, 65), "xticks": range(8, 29, 5)}
         label(right, "The slopes so far", "fitted slope ($1,000 per 100 sq ft)", "samples", **view)
         right.axvline(TRUTH[1], **DASHED)
         faint = StraightLine(left, "earlier", linewidth=0.7, alpha=0.35, label="earlier lines")
@@ -41,7 +42,7 @@ def new_samples() -> Explorer:
         def move(samples: int, rows: int, world: int) -> str:
             areas = np.linspace(10, 30, rows)
             drawn = prices(
-                areas, np.random.default_rng([6, world]).normal(0, NOISE, (samples, rows))
+                areas, np.random.default_rng([_TYPICAL, world]).normal(0, NOISE, (samples, rows))
             )
             thetas = drawn @ np.linalg.pinv(maths.design_matrix(areas)).T
             slopes = thetas[:, 1]
