@@ -167,9 +167,9 @@ def _not_numbers(evidence: Evidence) -> Diagnosis | None:
             if all(agree(as_numbers(returned[place]), wanted) for returned, wanted in pairs):
                 return Diagnosis("extra-values", f"Item `[{place}]` is right. Return it alone.")
     if outcome.returned is not None:
-        return Diagnosis(
-            "not-numbers", f"It should return real numbers, not `{as_literal(outcome.returned)}`."
-        )
+        observed = f"It should return real numbers, not `{as_literal(outcome.returned)}`."
+        uncalled = "A function is not called. Call it, or check it in place of your whole answer."
+        return Diagnosis("not-numbers", observed, uncalled if callable(outcome.returned) else "")
     if any(other.returned is not None for other in outcomes):
         observed = "For some inputs, it returns nothing."
         return Diagnosis("no-return", observed, "One branch of an `if` has no `return`.")

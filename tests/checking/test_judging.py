@@ -151,6 +151,12 @@ def test_an_array_in_the_place_of_an_axis_is_explained():
     assert "use `np.maximum`" in ll.check("hinge", lambda x, knot: np.max(0, x - knot)).message
 
 
+def test_a_function_pasted_inside_a_lambda_is_told_to_stand_alone():
+    slope = tutor.exercises["square-derivative"].answer
+    assert "in place of your whole" in ll.check("square-derivative", lambda y, c: slope).message
+    assert ll.check("square-derivative", slope)
+
+
 def test_a_bare_numpy_name_is_sent_to_numpy():
     assert "put `np.` in front" in ll.check("log-density", eval("lambda r, s: -log(s)")).message
 
