@@ -108,9 +108,9 @@ F_DEGREES = Number(
     "f-degrees",
     solution="""
         rows, numeric, regions = 80, 3, 7
-        added = regions - 1
-        df_large = rows - (1 + numeric + added)
-        answer = [added, df_large]
+        columns = regions - 1
+        coefficients = 1 + numeric + columns
+        answer = [columns, rows - coefficients]
     """,
     explanation=(
         "One region is the reference, and the rest get a column each. Every coefficient of the "
@@ -214,6 +214,11 @@ MAX_LOG_LIKELIHOOD = Function(
             lambda ss, n: n / 2 * (np.log(2 * np.pi * ss / n) + 1),
             "That is minus ℓ. A larger sum of squares should make the data less likely.",
         ),
+        Mistake(
+            "base-ten",
+            lambda ss, n: -n / 2 * (np.log10(2 * np.pi * ss / n) + 1),
+            "Your logarithm is to base 10. Ours is natural.",
+        ),
     ],
     probe=lambda rng, rows, columns: (round(rng.uniform(20, 90), 1), rows),
 )
@@ -221,8 +226,8 @@ MAX_LOG_LIKELIHOOD = Function(
 CRITERIA_CHANGE = Number(
     "criteria-change",
     solution="""
-        n, added, gain = 50, 3, 4.8
-        answer = [-2 * gain + 2 * added, -2 * gain + np.log(n) * added]
+        rows, columns, gain = 50, 3, 4.8
+        answer = [-2 * gain + 2 * columns, -2 * gain + np.log(rows) * columns]
     """,
     explanation="AIC falls, so it takes the new columns. BIC charges more for them, and rises.",
     hints=[
@@ -295,10 +300,10 @@ ONE_SE_RULE = Number(
     "one-se-rule",
     solution="""
         lam = np.array([2, 6, 20, 60, 200, 600, 2000])
-        mean = np.array([47, 44, 42, 43, 44.5, 46, 55])
-        se = np.array([4, 3.5, 3, 3, 3.5, 4.5, 5])
-        best = mean.argmin()
-        answer = lam[mean <= mean[best] + se[best]].max()
+        mse = np.array([47, 44, 42, 43, 44.5, 46, 55])
+        stderr = np.array([4, 3.5, 3, 3, 3.5, 4.5, 5])
+        ceiling = mse.min() + stderr[mse.argmin()]
+        answer = lam[mse <= ceiling].max()
     """,
     explanation=(
         "The ceiling is the lowest error plus its own standard error. The larger λ is, the "

@@ -58,7 +58,10 @@ _SPREAD = (
     "score or its first, another score can still be far above 0."
 )
 _FLAT = "A flat vector is lined up with the columns, not the rows. Keep it as a column."
-_WHOLE_TABLE = "Your whole table adds up to 1. Each row should, so the sum needs an `axis`."
+_WHOLE_TABLE = (
+    "Your whole table adds up to 1. Each row should, so each needs its own total. In code, give "
+    "the sum an `axis`."
+)
 _DOWN_COLUMNS = "Your columns add up to 1. It is the classes in each row that must share it."
 
 # A learner may take off a largest score before either question asks for it.
