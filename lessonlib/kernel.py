@@ -54,6 +54,13 @@ def starting_folder() -> Path:
     return Path(getattr(_shell(), "starting_dir", _FOLDER_AT_IMPORT))
 
 
+def variable_holding(table: object) -> str:
+    """Its name in the notebook, for code that we show. If it has none, a name that is not taken."""
+    variables = getattr(_shell(), "user_ns", {})
+    names = (name for name, value in variables.items() if value is table and name[0] != "_")
+    return next(names, "put_your_table_here" if "table" in variables else "table")
+
+
 def browser_code(package: str, *names: str) -> str:
     """These files as one. A widget's script has no address, so its parts cannot import."""
     return "\n".join((files(package) / "browser" / name).read_text("utf-8") for name in names)

@@ -14,6 +14,7 @@ import pandas as pd
 from lessonlib.data.formula import require_column
 from lessonlib.data.inputs import read_like
 from lessonlib.formatting import format_list
+from lessonlib.kernel import variable_holding
 from lessonlib.models.analysis import TableFit
 from lessonlib.models.classification import Classification, Confusion, classify, confuse
 from lessonlib.models.effects import Effect, free_columns
@@ -65,9 +66,10 @@ class Analysis:
     """`new` is the case to forecast, with a value for every feature."""
 
     def __init__(
-        self, result: TableFit, given: Mapping[Any, Any], previous: Analysis | None
+        self, result: TableFit, given: Mapping[Any, Any], previous: Analysis | None, source: str
     ) -> None:
         self._result, self._previous = result, previous
+        self._source = source  # the table's name in code
         self._forecast_for(given)
 
     def _forecast_for(self, given: Mapping[Any, Any]) -> None:
@@ -178,8 +180,8 @@ class Analysis:
 
     @property
     def code(self) -> str:
-        """A cell that brings back this report, given `table`."""
-        return self._code("table")
+        """A cell that brings back this report, given the table."""
+        return self._code(self._source)
 
     def at(self, new: Mapping[Any, Any]) -> Analysis:
         """The same, forecasting for these values. Any feature that is left out keeps its own."""
@@ -199,7 +201,7 @@ class Analysis:
         return self._previous.at(self._given_for(self._previous._result))
 
     def _followed_by(self, result: TableFit) -> Analysis:
-        return Analysis(result, self._given_for(result), self)
+        return Analysis(result, self._given_for(result), self, self._source)
 
     def _given_for(self, result: TableFit) -> dict[Hashable, Any]:
         return {k: v for k, v in self._given.items() if k in result.formula.features}
@@ -224,7 +226,7 @@ class Analysis:
         return "\n\n".join(part_as_text(*part) for part in parts.items())
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        return {"text/html": self._as_html("table"), "text/plain": repr(self)}, {}
+        return {"text/html": self._as_html(self._source), "text/plain": repr(self)}, {}
 
     def _as_html(self, source: str) -> str:
         rest = self._advice() | self._scores() | self._prediction() | self._listing(source)
@@ -338,4 +340,4 @@ def analyse(
         chosen, ordered, errors, groups, positive=positive, repeats=repeats, ridge=ridge
     )
     result = TableFit.of(table.copy(), settings.changed(spread=spread, missing=missing))
-    return Analysis(result, {} if new is None else new, None)
+    return Analysis(result, {} if new is None else new, None, variable_holding(table))

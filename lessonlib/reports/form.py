@@ -11,12 +11,18 @@ from typing import Any
 
 import ipywidgets as w
 import pandas as pd
-from IPython.core.getipython import get_ipython
 
 from lessonlib.channel import Bundle, LatestStill
 from lessonlib.data.formula import Formula, require_column
 from lessonlib.data.tables import UnclearFile
-from lessonlib.kernel import HAS_STILL, between_cells, close_all, close_on_rerun, starting_folder
+from lessonlib.kernel import (
+    HAS_STILL,
+    between_cells,
+    close_all,
+    close_on_rerun,
+    starting_folder,
+    variable_holding,
+)
 from lessonlib.models.errors import Separated
 from lessonlib.models.labels import MOST_LABELS, UnclearLabels
 from lessonlib.reports.analysis import Analysis, analyse, as_html
@@ -143,7 +149,7 @@ class Picker:
             self._reading, self._stamp, self._source = source, source.stamp, source.code
             source = self._read(source, remark)
         else:
-            self._reading, self._source = None, _variable_holding(source)
+            self._reading, self._source = None, variable_holding(source)
         if len(source.columns) > MOST_COLUMNS:
             raise ValueError(f"The form has room for {MOST_COLUMNS} columns. Use ll.analyse.")
         self.table, self._columns.layout.display = source, None
@@ -421,14 +427,6 @@ def picker(
                 raise
             form.problem.value = _problem(error)  # since the form can take the answer
     return form
-
-
-def _variable_holding(table: pd.DataFrame) -> str:
-    """Its name in the notebook, for the code that the form shows."""
-    variables = getattr(get_ipython(), "user_ns", {})
-    return next(
-        (name for name, value in variables.items() if value is table and name[0] != "_"), "table"
-    )
 
 
 def _html(value: str) -> w.Widget:

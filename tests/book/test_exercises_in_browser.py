@@ -186,7 +186,10 @@ def test_progress_goes_from_the_notebook_to_the_book_and_back(
     expect(panel).to_contain_text("to come back to: mse")
     expect(panel.get_by_role("link")).to_have_attribute("href", f"{LESSON}#mse-by-hand")
 
-    button(drills, "New drill").click()
+    is_shut = (
+        """(button) => (button.click(), !!button.closest("#drill").querySelector("[inert]"))"""
+    )
+    assert button(drills, "New drill").evaluate(is_shut)  # the old box, while the new is awaited
     expect(drills).to_contain_text("the topic mse and the seed 0")  # which is what went wrong
     answer = tutor.drill("mse", seed=0).exercise.code
     assert "Correct" in check(drills, answer)

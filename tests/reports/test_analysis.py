@@ -1,4 +1,6 @@
 import pickle
+import re
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -275,3 +277,12 @@ def test_dates_that_are_out_of_order_and_unused_are_pointed_out():
     followed_advice = words(ll.analyse(table.sort_values("week"), "y", ["x"]))
     assert "is tested on the latest" in followed_advice
     assert advice not in followed_advice
+
+
+def test_its_code_never_names_another_table(monkeypatch):
+    shell = SimpleNamespace(user_ns={"table": ll.data.grunfeld(), "survey": survey})
+    monkeypatch.setattr("IPython.get_ipython", lambda: shell)
+    named = ll.analyse(survey, "mass", ["flipper"]).revise(errors="robust")
+    assert re.search(r"analyse\(\s*survey,", named.code)
+    assert "survey," in named._repr_mimebundle_()[0]["text/html"]
+    assert "put_your_table_here" in ll.analyse(survey[:99], "mass", ["flipper"]).code

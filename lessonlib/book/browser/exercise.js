@@ -152,7 +152,7 @@ function showDrills(root, { drill: first, topics, defined }) {
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (button.ariaDisabled === "true") return;
-    button.ariaDisabled = true;
+    button.ariaDisabled = holder.inert = true; // an answer to the old question would be lost
     const wanted = { topic: topic.value || null, seed: seed.value ? seed.valueAsNumber : null };
     try {
       storage.set("drill", (await checker.ask({ do: "drill", ...wanted }, say)).drill);
@@ -161,7 +161,7 @@ function showDrills(root, { drill: first, topics, defined }) {
     } catch (error) {
       say(error.message);
     }
-    button.ariaDisabled = false;
+    button.ariaDisabled = holder.inert = false;
   };
 
   function refresh() {
