@@ -32,7 +32,9 @@ def forecast(X: OptionalData = None, y: OptionalData = None) -> Explorer:
     def stage() -> Scene:
         left, right = board()
         xlim = span(stops, margin=0.02)
-        points.draw(left, "Two forecasts", xlim=xlim, ylim=span(points.y, level, margin=0.05))
+        # Make room for the intervals, but do not let a wild curve squash the data.
+        ends = np.clip([*forecasts.values()], *span(points.y, level, margin=0.25))
+        points.draw(left, "Two forecasts", xlim=xlim, ylim=span(points.y, ends, margin=0.05))
         view = {
             "xlim": xlim,
             "ylim": span(*(f - level for f in forecasts.values()), [-widest, widest], margin=0.05),
