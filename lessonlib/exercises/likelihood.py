@@ -1,5 +1,7 @@
 """The exercises of lesson 10."""
 
+import math
+
 import numpy as np
 
 from lessonlib.checking import Choice, Function, Lesson, Mistake, Number
@@ -7,6 +9,10 @@ from lessonlib.checking.exercise import PROBE_SHAPES
 from lessonlib.exercises import probes
 
 _ROOT_TWO_PI = np.sqrt(2 * np.pi)
+_UNDERFLOW = (
+    "You multiplied the densities before taking the logarithm. That works for a few rows, but "
+    "for some hundreds the product is too small for a float, and becomes zero."
+)
 
 LIKELIHOOD_CLAIM = Choice(
     "likelihood-claim",
@@ -103,6 +109,18 @@ LOG_DENSITY = Function(
     probe=probes.numbers((-6, 6), (1.3, 4)),
 )
 
+
+def _likelihood(r: np.ndarray, sigma: float) -> float:
+    return float(np.prod(np.exp(-((r / sigma) ** 2) / 2) / (sigma * _ROOT_TWO_PI)))
+
+
+def _residuals_and_sigma(rng: np.random.Generator, n: int, p: int) -> tuple[np.ndarray, float]:
+    r = probes.distinct(rng, n, -7, 7)
+    if (n, p) == PROBE_SHAPES[-1]:  # so many rows that a product of their densities underflows
+        r = np.resize(r, 400)
+    return r, round(rng.uniform(2.2, 5), 1)
+
+
 LOG_LIKELIHOOD = Function(
     "log-likelihood",
     solution="""
@@ -158,8 +176,10 @@ LOG_LIKELIHOOD = Function(
             lambda r, s: np.prod(-np.log(s * _ROOT_TWO_PI) - (r / s) ** 2 / 2),
             "You multiplied the log densities. Densities multiply, so their logarithms add.",
         ),
+        Mistake("log-of-product", lambda r, s: np.log(_likelihood(r, s)), _UNDERFLOW),
+        Mistake("log-of-product", lambda r, s: math.log(_likelihood(r, s)), _UNDERFLOW),  # stops
     ],
-    probe=lambda rng, n, p: (probes.distinct(rng, n, -7, 7), round(rng.uniform(2.2, 5), 1)),
+    probe=_residuals_and_sigma,
 )
 
 LAPLACE_LOSS = Choice(
