@@ -61,11 +61,15 @@ def line_likelihood(X: OptionalData = None, y: OptionalData = None) -> Explorer:
             curve.show(slopes, log_likelihood(slopes, sigma))
             here = float(log_likelihood(slope, sigma))
             now.show_or_point(slope, here)
-            gap = float(log_likelihood(best, sigma)) - here
+            times = _times(float(log_likelihood(best, sigma)) - here)
+            verdict = (
+                "No other slope does noticeably better at this σ."
+                if times == _times(0)
+                else f"The best slope for this σ makes the data {times} times as probable."
+            )
             return (
                 f"With slope {format_number(slope, 6)} and σ = {format_number(sigma)}, log L = "
-                f"{format_fixed(here, 1)}. The best slope for this σ makes the data {_times(gap)} "
-                "times as probable. With the best σ too, log L would reach "
+                f"{format_fixed(here, 1)}. {verdict} With the best σ too, log L would reach "
                 f"{format_fixed(highest, 1)}."
             )
 
