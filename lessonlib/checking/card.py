@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from textwrap import indent
 from typing import Any
 
-from lessonlib.checking.exercise import Choice, Exercise, Number
+from lessonlib.checking.exercise import Choice, Exercise, Function, Number
 from lessonlib.checking.judge_value import judge_choice
 from lessonlib.checking.notes import Note
 from lessonlib.checking.numbers import as_literal
@@ -17,6 +17,8 @@ Action = dict[str, Any]
 
 def worked_solution(exercise: Exercise) -> Note:
     result = [f"That gives {as_literal(exercise.answer)}."] if isinstance(exercise, Number) else []
+    if isinstance(exercise, Function):
+        result = [f"To check it, run this, and give `{exercise.answer_name}` as your whole answer."]
     code = indent(exercise.code, "    ", lambda line: True)
     return Note("Solution.", "\n\n".join([code, *result, exercise.explanation]))
 

@@ -29,14 +29,20 @@ def _with(arguments: Arguments, place: int, value: Any) -> Arguments:
 
 
 def outside_data(function: Answer) -> list[str]:
-    """The notebook's variables that a function reads, other than modules and functions."""
+    """The notebook's variables that a function reads, other than modules, functions, π and e."""
     if not isinstance(function, FunctionType):
         return []
     names = globals_read(function.__code__) & function.__globals__.keys()
     outside = {name: function.__globals__[name] for name in names}
     return sorted(
-        n for n, v in outside.items() if not callable(v) and not isinstance(v, ModuleType)
+        name
+        for name, value in outside.items()
+        if not (callable(value) or isinstance(value, ModuleType) or _is_constant(value))
     )
+
+
+def _is_constant(value: Any) -> bool:
+    return isinstance(value, float) and value in {np.pi, np.e}
 
 
 def globals_read(code: CodeType) -> set[str]:

@@ -123,7 +123,8 @@ def _crash(exercise: Exercise, error: BaseException) -> Verdict:
     if isinstance(error, KeyboardInterrupt):
         return Verdict("error", "interrupted", f"{place}\n{STOPPED}".lstrip("\n"))
     if isinstance(error, SyntaxError) and isinstance(exercise, Number):  # such as $451 or 49%
-        return Verdict("error", None, f"{place}    {crashes.summary(error)}\n\n{PLAIN_NUMBER}")
+        said = crashes.summary(error).partition(";")[0]  # for 85,012 it goes on to offer octal
+        return Verdict("error", None, f"{place}    {said}\n\n{PLAIN_NUMBER}")
     guess = crashes.likely_cause(error)
     cause = f"\n\n{guess.message}" if guess else ""
     return Verdict("error", guess and guess.mistake, f"{place}    {crashes.summary(error)}{cause}")

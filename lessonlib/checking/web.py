@@ -23,6 +23,10 @@ from lessonlib.checking.verdicts import UNATTEMPTED, Verdict
 # What every answer may use, and the code that defines it.
 ALWAYS_DEFINED = {"np": "import numpy as np", "maths": "from lessonlib import maths"}
 NO_NUMBER = replace(UNATTEMPTED, message="Type your answer, and press Check.")
+STANDS_ALONE = (
+    "Each box stands alone, with only `np`, `maths` and the names that its question gives. "
+    "Copy in any function from elsewhere on the page."
+)
 SOLVED = Verdict("correct", None, "You have solved this one before.")
 STOPPED = Verdict("error", "interrupted", typed.STOPPED)
 
@@ -91,6 +95,8 @@ class WebTutor(Tutor):
             verdict = typed.Printed().during(lambda: self.check(question, answer)).card.verdict
         if verdict == UNATTEMPTED and not isinstance(exercise, Function):
             verdict = NO_NUMBER
+        if verdict.mistake == "undefined-name":
+            verdict = replace(verdict, message=f"{verdict.message}\n\n{STANDS_ALONE}")
         return {"verdict": verdict._repr_html_(), "printed": printed.getvalue()}
 
     def new_drill(self, topic: str | None = None, seed: int | None = None) -> Json:

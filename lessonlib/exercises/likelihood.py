@@ -176,6 +176,11 @@ LOG_LIKELIHOOD = Function(
             lambda r, s: np.prod(-np.log(s * _ROOT_TWO_PI) - (r / s) ** 2 / 2),
             "You multiplied the log densities. Densities multiply, so their logarithms add.",
         ),
+        Mistake(
+            "base-ten",
+            lambda r, s: -len(r) * np.log10(s * _ROOT_TWO_PI) - r @ r / (2 * s**2),
+            "You took the constant's logarithm to base 10. Ours is natural.",
+        ),
         Mistake("log-of-product", lambda r, s: np.log(_likelihood(r, s)), _UNDERFLOW),
         Mistake("log-of-product", lambda r, s: math.log(_likelihood(r, s)), _UNDERFLOW),  # stops
     ],

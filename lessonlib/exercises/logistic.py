@@ -99,6 +99,11 @@ LOG_LOSS = Function(
             "You added up the rows, but did not divide by how many there are.",
         ),
         Mistake(
+            "labels-ignored",
+            lambda y, p: -np.mean(np.log(p)),
+            "You took log p in every row. Where y is 0, what happened had probability 1 − p.",
+        ),
+        Mistake(
             "base-ten",
             lambda y, p: maths.log_loss(y, p) / np.log(10),
             "You used base-10 logarithms. Ours are natural.",

@@ -52,6 +52,7 @@ def test_the_answer_is_found_however_it_is_set_out(name, text):
         ("mse-by-hand", "1\n26 /", "line 2: 26 /\nSyntaxError: invalid syntax"),
         ("first-price", "$451", "no quotes, units or commas"),
         ("first-price", "451,030", "no quotes, units or commas"),
+        ("mse-by-hand", "density(3)", "Each box stands alone"),
         ("mse-by-hand", "2.5 ^ 2", "a power is **"),
         ("mse-by-hand", "raise SystemExit", "SystemExit"),
         ("mse-by-hand", "raise KeyboardInterrupt", "It ran for too long"),

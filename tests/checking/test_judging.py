@@ -157,6 +157,16 @@ def test_a_function_pasted_inside_a_lambda_is_told_to_stand_alone():
     assert ll.check("square-derivative", slope)
 
 
+def test_pi_is_no_notebook_variable():
+    answer = eval("lambda r, s: -np.log(s * pi) - r**2", {"np": np, "pi": np.pi})
+    assert "notebook" not in ll.check("log-density", answer).message
+
+
+def test_a_solution_says_what_to_check():
+    exercise = tutor.exercises["adjusted-r-squared"]
+    assert f"give `{exercise.answer_name}` as your whole answer" in ll.solution(exercise.name).text
+
+
 def test_a_bare_numpy_name_is_sent_to_numpy():
     assert "put `np.` in front" in ll.check("log-density", eval("lambda r, s: -log(s)")).message
 

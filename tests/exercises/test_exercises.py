@@ -114,7 +114,7 @@ OTHER_WAYS = {
     "durbin-watson": durbin_watson,
     "leverage": lambda x: sm.OLS(x**2, sm.add_constant(x)).fit().get_influence().hat_matrix_diag,
     "log-density": lambda r, s: stats.norm.logpdf(r, scale=s),
-    "log-likelihood": lambda r, s: np.log(stats.norm.pdf(r, scale=s).prod()),
+    "log-likelihood": lambda r, s: stats.norm.logpdf(r, scale=s).sum(),
     "soft-threshold": lambda xy, xx, lam: optimize.golden(
         lambda t: t * t * xx - 2 * t * xy + lam * abs(t), maxiter=80
     ),
