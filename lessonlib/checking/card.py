@@ -17,8 +17,8 @@ Action = dict[str, Any]
 
 def worked_solution(exercise: Exercise) -> Note:
     result = [f"That gives {as_literal(exercise.answer)}."] if isinstance(exercise, Number) else []
-    if isinstance(exercise, Function):
-        result = [f"To check it, run this, and give `{exercise.answer_name}` as your whole answer."]
+    if isinstance(exercise, Function) and not (name := exercise.answer_name).startswith("my_"):
+        result = [f"In a notebook, run this, and check `{name}` in place of your whole answer."]
     code = indent(exercise.code, "    ", lambda line: True)
     return Note("Solution.", "\n\n".join([code, *result, exercise.explanation]))
 

@@ -44,7 +44,8 @@ def as_html(markdown: str, inline: bool = False) -> str:
 
 def _mathml(tex: str, display: str) -> str:
     """Or the TeX as it was written, if it cannot be converted."""
-    known = tex.replace("{aligned}", "{align*}")  # the converter has only the second
+    # The converter has only this way to set several lines.
+    known = re.sub(r"\{(aligned|gathered)\}|\{alignedat\}(\{\d+\})?", "{align*}", tex)
     try:
         return convert(known, display=display)
     except Exception:  # its errors have no base of their own

@@ -22,6 +22,8 @@ FOLDS = """(folds) => folds.map((fold) => ({
     leaks: fold.querySelectorAll("h2, h3").length
         + [...fold.children].slice(1).filter((el) => el.checkVisibility()).length,
 }))"""
+# For the text column of a screen that is 390 px wide.
+TOO_WIDE = "(all) => all.filter((el) => el.scrollWidth > 358).map((el) => el.textContent)"
 WIDTH_UNFOLDED = """() => {
     document.querySelectorAll("details").forEach((fold) => (fold.open = true));
     return document.documentElement.scrollWidth;
@@ -73,6 +75,7 @@ def test_each_page_is_light_reads_on_a_phone_and_has_working_explorers(
         {"cells": sum(cells[i].cell_type == "code" for i in hidden), "leaks": 0} for hidden in folds
     ]
     widths = [page.evaluate(WIDTH_UNFOLDED)]
+    assert page.locator(".math-wrapper").evaluate_all(TOO_WIDE) == []
     hollow_formulas(page)
 
     explorers = page.locator(".lessonlib-explorer").all()

@@ -163,8 +163,8 @@ def test_pi_is_no_notebook_variable():
 
 
 def test_a_solution_says_what_to_check():
-    exercise = tutor.exercises["adjusted-r-squared"]
-    assert f"give `{exercise.answer_name}` as your whole answer" in ll.solution(exercise.name).text
+    assert "in place of" not in ll.solution("mse").text  # whose cell checks `my_mse` already
+    assert "check `adjusted` in place of" in ll.solution("adjusted-r-squared").text
 
 
 def test_a_bare_numpy_name_is_sent_to_numpy():

@@ -49,6 +49,9 @@ def test_formulas_become_mathml():
     assert soup.select_one("math[display=block] mfrac")
     assert soup.code.text == "x^"
     assert as_html(r"$$\begin{aligned} a &= b \\ &= c \end{aligned}$$").count("<mtr>") == 2
+    assert as_html(r"$$\begin{gathered} a \\ c \end{gathered}$$").count("<mtr>") == 2
+    annotated = as_html(r"$$\begin{alignedat}{2} a &= b \\ &= c &\quad& d \end{alignedat}$$")
+    assert BeautifulSoup(annotated, "html.parser").text.replace("\xa0", "") == "a=b=cd"
 
 
 def test_the_book_is_linked_by_address_or_by_folder(folder):
