@@ -34,6 +34,7 @@ GENERAL = {
     "n-minus-one": "n and n − 1 were confused.",
     "no-return": "The function returns nothing, for some inputs or for all.",
     "no-such-name": "The code asked for a method or an attribute that does not exist.",
+    "not-a-whole-number": "An array or a decimal stands where a count, index or axis belongs.",
     "not-averaged": "The values are right, but their mean was wanted.",
     "not-called": "A function was used as if it were its result.",
     "not-finite": "The result holds NaN or infinity.",
