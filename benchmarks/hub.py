@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from lessonlib.jupyter.lessons import find
+from lessonlib.course import our_course
 from tests.support import hub, lab
 
 PARTS = {
@@ -29,7 +29,7 @@ def report(moment):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lesson", nargs="?", default="08")
-    name = find(parser.parse_args().lesson).name
+    name = our_course().chapter(parser.parse_args().lesson).notebook.name
     with (
         TemporaryDirectory() as folder,
         hub.running_hub(Path(folder)) as address,

@@ -6,11 +6,13 @@ import subprocess
 import sys
 import tomllib
 from graphlib import TopologicalSorter
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
+DOCS = "".join(path.read_text("utf-8") for path in ROOT.glob("docs/*.md"))
 LAYERS = [
     "formatting",
     "kernel",
@@ -75,6 +77,11 @@ def test_no_modules_import_each_other_in_a_circle():
         for module, path in modules.items()
     }
     assert set(modules) <= set(TopologicalSorter(imports).static_order())  # or CycleError
+
+
+@pytest.mark.parametrize("name", sorted({*re.findall(r"-m (benchmarks\.\w+)", DOCS)}))
+def test_each_documented_benchmark_loads(name):
+    assert import_module(name).__name__ == name  # so none imports what has since gone
 
 
 def test_an_explorer_does_not_wait_for_the_slow_libraries():
