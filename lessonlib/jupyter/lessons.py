@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import count
@@ -74,9 +74,12 @@ def update_files(course: Course, folder: Path) -> Changes:
 
 def last_run(course: Course, folder: Path) -> str:
     """The name of the lesson that was last saved with a cell run, or else of the first."""
-    copies = [folder / lesson.name for lesson in course.notebooks]
-    begun = [copy for copy in copies if copy.is_file() and _RUN_CELL.search(copy.read_bytes())]
-    return max(begun, key=lambda copy: copy.stat().st_mtime, default=copies[0]).name
+    saved_at: dict[str, float] = {}
+    for copy in (folder / lesson.name for lesson in course.notebooks):
+        with suppress(OSError):  # one that cannot be read must not keep the others shut
+            if _RUN_CELL.search(copy.read_bytes()):
+                saved_at[copy.name] = copy.stat().st_mtime
+    return max(saved_at, key=saved_at.__getitem__, default=course.notebooks[0].name)
 
 
 @contextmanager

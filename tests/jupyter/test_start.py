@@ -67,6 +67,8 @@ def test_it_comes_back_to_the_lesson_that_was_last_run(served, tmp_path):
         copy = tmp_path / "lessons" / name
         copy.write_text(copy.read_text().replace('"execution_count": null', '"execution_count": 1'))
         os.utime(copy, (when, when))
+    (unreadable := tmp_path / "lessons" / NAMES[9]).unlink()
+    unreadable.mkdir()
     main(["start", "lessons"])
     assert [lesson for _, lesson, _ in served] == [NAMES[0], NAMES[3]]
 
